@@ -1,0 +1,1 @@
+"""Probabilistic automata learned by state merging."""

@@ -1,0 +1,185 @@
+"""A learned automaton: its counts, and the probabilities that follow from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+
+from navcore.arrays import Ints, heaviest, offsets_of, row_numbers, sum_by
+from navcore.automata.first_order import FirstOrder
+from navcore.automata.hypothesis import first_order_counts
+from navcore.automata.kernels.compatibility import PRIOR_STRENGTH
+from navcore.automata.kernels.walking import walk
+from navcore.automata.tables import Forecast, Table, count_pairs, stacked
+from navcore.errors import InputError
+from navcore.sessions.model import Sessions
+from navcore.settings import AutomatonSettings
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Automaton:
+    """A deterministic automaton with counts. State 0 is the start, and `len` counts it.
+
+    The transitions of state `s` are `edge_offsets[s]:edge_offsets[s + 1]`, sorted by page. A
+    state's visits are its `ends` plus the counts of its transitions.
+
+    The anchored model smooths its counts and follows any session. The paper's models use their
+    counts as they are, and lose a session that takes a transition they never saw.
+    """
+
+    settings: AutomatonSettings
+    pages: tuple[str, ...]
+    initial_states: int
+    ends: Ints
+    edge_offsets: Ints
+    edge_pages: Ints
+    edge_counts: Ints
+    edge_targets: Ints
+
+    def __len__(self) -> int:
+        return len(self.ends)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Automaton) and all(
+            np.array_equal(getattr(self, field.name), getattr(other, field.name))
+            for field in fields(self)
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"<Automaton: {self.settings.model}, {len(self):,} states, {len(self.pages):,} pages>"
+        )
+
+    @property
+    def is_anchored(self) -> bool:
+        return self.settings.model == "anchored"
+
+    @cached_property
+    def edge_sources(self) -> Ints:
+        return row_numbers(self.edge_offsets)
+
+    @cached_property
+    def visits(self) -> Ints:
+        return self.ends + sum_by(self.edge_sources, self.edge_counts, len(self))
+
+    @cached_property
+    def entering(self) -> Table:
+        """For each state, the views of each page that lead into it."""
+        shape = (len(self), len(self.pages))
+        return count_pairs(self.edge_targets, self.edge_pages, shape, self.edge_counts)[0]
+
+    @cached_property
+    def state_pages(self) -> Ints:
+        """The page that enters each state most often, or -1. In an anchored state, the only one."""
+        rows = row_numbers(self.entering.offsets)
+        return np.append(self.entering.columns, -1)[heaviest(rows, self.entering.values, len(self))]
+
+    def edges_of(self, state: int) -> slice:
+        return slice(self.edge_offsets[state], self.edge_offsets[state + 1])
+
+    def states_along(self, sessions: Sessions) -> Ints:
+        """The state after each page view, or -1 where the automaton cannot follow."""
+        return walk(
+            self.edge_offsets,
+            self.edge_pages,
+            self.edge_targets,
+            self._fallback,
+            sessions.ids_among(self.pages),
+            sessions.offsets,
+        )
+
+    def forecast(self, states: Ints) -> Forecast:
+        """What comes after each of `states`."""
+        known = states >= 0
+        visits = np.where(known, self.visits[states], 0)
+        if not self.is_anchored:
+            nothing = np.zeros(len(self.pages) + 1)
+            weights = 1 / np.maximum(visits, 1)[:, None]
+            return Forecast(self._table, states[:, None], weights, nothing, np.zeros(len(states)))
+        pages = np.where(states == 0, len(self.pages), self.state_pages[states])
+        prior = self._chain.forecast(np.where(known, pages, -1))
+        own = 1 / (visits + PRIOR_STRENGTH)
+        return Forecast(
+            self._table,
+            np.column_stack([states, np.where(known, len(self) + pages, -1)]),
+            np.column_stack([own, own * PRIOR_STRENGTH]),
+            prior.base,
+            prior.base_weights * own * PRIOR_STRENGTH,
+        )
+
+    def next_pages(self, path: Sequence[str] = ()) -> dict[str, float]:
+        """The chance of each next page after `path`, likeliest first.
+
+        What is missing to 1 is the chance of leaving. Empty if the automaton cannot follow `path`.
+        """
+        chances = self._after(path).distribution(0)[:-1]
+        order = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances > 0)]
+        return {self.pages[page]: float(chances[page]) for page in order}
+
+    def exit_probability(self, path: Sequence[str]) -> float:
+        """The chance that the session ends after `path`; 0 if the automaton cannot follow it."""
+        return max(float(self._after(path).endings()[0]), 0.0)
+
+    def log_likelihood(self, path: Sequence[str]) -> float:
+        """The natural log of the chance of exactly this session. -inf if it cannot occur."""
+        session = Sessions.from_paths([path])
+        states = np.append(0, self.states_along(session))
+        steps = np.append(session.ids_among(self.pages), len(self.pages))
+        with np.errstate(divide="ignore"):
+            return float(np.log(self.forecast(states).probabilities(steps)).sum())
+
+    def simulate(self, count: int, *, seed: int = 0) -> Sessions:
+        """Random sessions that take the observed transitions in proportion to their counts."""
+        if count < 1:
+            raise InputError("Simulate at least one session.")
+        random = np.random.default_rng(seed)
+        before = offsets_of(self.edge_counts)
+        walking, states = np.arange(count), np.zeros(count, np.int64)
+        owners, pages = [], []
+        while len(walking):
+            draws = random.integers(self.visits[states]) - self.ends[states]
+            going = draws >= 0
+            chosen = before[self.edge_offsets[states[going]]] + draws[going]
+            edges = np.searchsorted(before, chosen, "right") - 1
+            walking, states = walking[going], self.edge_targets[edges]
+            owners.append(walking)
+            pages.append(self.edge_pages[edges])
+        owner = np.concatenate(owners)
+        page_ids = np.concatenate(pages)[np.argsort(owner, kind="stable")]
+        drawn = Sessions(page_ids, offsets_of(np.bincount(owner, minlength=count)), self.pages)
+        return drawn.select(drawn.lengths > 0)
+
+    def _after(self, path: Sequence[str]) -> Forecast:
+        states = self.states_along(Sessions.from_paths([path])) if len(path) else np.zeros(1, int)
+        return self.forecast(states[-1:])
+
+    @cached_property
+    def _fallback(self) -> Ints:
+        """For each page, the state that an unseen transition leads to."""
+        if not self.is_anchored:
+            return np.full(len(self.pages), -1, np.int64)
+        return heaviest(self.state_pages[1:], self.visits[1:], len(self.pages)) + 1
+
+    @cached_property
+    def _chain(self) -> FirstOrder:
+        counts = first_order_counts(
+            len(self.pages),
+            self.state_pages,
+            self.ends,
+            self.edge_sources,
+            self.edge_pages,
+            self.edge_counts,
+        )
+        return FirstOrder.from_counts(counts[0])
+
+    @cached_property
+    def _table(self) -> Table:
+        """Each state's counts, its endings last; below them, if anchored, the first-order rows."""
+        last = self.edge_offsets[1:]
+        counts = Table(
+            self.edge_offsets + np.arange(len(self) + 1),
+            np.insert(self.edge_pages, last, len(self.pages)),
+            np.insert(self.edge_counts, last, self.ends).astype(np.float64),
+        )
+        return stacked([counts, self._chain.discounted]) if self.is_anchored else counts

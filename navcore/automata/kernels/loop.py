@@ -1,0 +1,171 @@
+"""The red-blue merge loop that every learner shares. Red is "settled", blue is "candidate"."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from navcore.arrays import Floats, Ints, Structs
+from navcore.automata.kernels.compatibility import AGREE, first_difference, log_bayes_factor
+from navcore.automata.kernels.graph import (
+    CANDIDATE,
+    GONE,
+    NONE,
+    SETTLED,
+    UNTOUCHED,
+    attach,
+    detach,
+    find_edge,
+)
+from navcore.automata.kernels.queue import drop_first, enqueue
+from navcore.automata.kernels.statistics import BAYES_FACTOR, MergeTest
+from navcore.compiled import kernel
+
+PROMOTE_BELOW = -8.0
+
+# One top-level decision. `target` is NONE for a promotion; `removed` counts the states folded away.
+DECISION = np.dtype([("candidate", "i4"), ("target", "i4"), ("visits", "i4"), ("removed", "i4")])
+
+
+class Workspace(NamedTuple):
+    states: Structs
+    edges: Structs
+    buckets: Ints
+    queue: Ints
+    # The first and last settled state of each group: one group a page if anchored, else one in all.
+    groups: Ints
+    pairs: Ints
+    edge_priors: Floats
+    ending_priors: Floats
+
+
+@kernel
+def run(
+    work: Workspace,
+    test: MergeTest,
+    trace: Structs,
+    step: int,
+    decided: int,
+    until: int,
+    budget: int,
+) -> int:
+    """Take steps from `step` on, and return the number of the next one.
+
+    Stops at `until`, when no candidate is left, or after about `budget` comparisons. Steps before
+    `decided` repeat what `trace` holds instead of testing again.
+    """
+    states, queue = work.states, work.queue
+    anchored = test.kind == BAYES_FACTOR
+    if states[0]["role"] == UNTOUCHED:
+        _settle(work, 0, anchored)
+    while step < until and queue[0] > 0 and budget > 0:
+        candidate, decision = queue[1], trace[step]
+        if step >= decided:
+            target, effort = (
+                _best_scoring(work, candidate)
+                if anchored
+                else _first_compatible(work, test, candidate)
+            )
+            decision["candidate"], decision["target"] = candidate, target
+            decision["visits"], decision["removed"] = states[candidate]["visits"], 0
+            budget -= effort
+        drop_first(queue, states, anchored)
+        if decision["target"] == NONE:
+            _settle(work, candidate, anchored)
+        else:
+            decision["removed"] = _fold(work, decision["target"], candidate, anchored)
+        step += 1
+    return step
+
+
+@kernel
+def _first_compatible(work: Workspace, test: MergeTest, candidate: int) -> tuple[int, int]:
+    states, edges, buckets, pairs = work.states, work.edges, work.buckets, work.pairs
+    settled, effort = np.int64(work.groups[0, 0]), 0
+    while settled != NONE:
+        page, row = first_difference(states, edges, buckets, pairs, test, settled, candidate)
+        effort += row + 1
+        if page == AGREE:
+            break
+        settled = states[settled]["link"]
+    return settled, effort
+
+
+@kernel
+def _best_scoring(work: Workspace, candidate: int) -> tuple[int, int]:
+    states, edges, buckets = work.states, work.edges, work.buckets
+    settled = np.int64(work.groups[states[candidate]["page"] + 1, 0])
+    best, best_score, page_visits, effort = NONE, -math.inf, 0, 1
+    while settled != NONE:
+        score = math.log(states[settled]["visits"]) + log_bayes_factor(
+            states, edges, buckets, work.edge_priors, work.ending_priors, settled, candidate
+        )
+        # Scores equal but for rounding go to the older state.
+        if score > best_score + 1e-9:
+            best, best_score = settled, score
+        page_visits += states[settled]["visits"]
+        effort += 1
+        settled = states[settled]["link"]
+    if best == NONE or best_score - math.log(page_visits) < PROMOTE_BELOW:
+        return NONE, effort
+    return best, effort
+
+
+@kernel
+def _settle(work: Workspace, state: int, anchored: bool) -> None:
+    states, edges, groups = work.states, work.edges, work.groups
+    states[state]["role"], states[state]["link"] = SETTLED, NONE
+    group = states[state]["page"] + 1 if anchored else 0
+    if groups[group, 0] == NONE:
+        groups[group, 0] = state
+    else:
+        states[groups[group, 1]]["link"] = state
+    groups[group, 1] = state
+    edge = states[state]["first_edge"]
+    while edge != NONE:
+        if states[edges[edge]["target"]]["role"] == UNTOUCHED:
+            enqueue(work.queue, states, edges[edge]["target"], anchored)
+        edge = edges[edge]["next"]
+
+
+@kernel
+def _fold(work: Workspace, target: int, candidate: int, anchored: bool) -> int:
+    """Merge the candidate into the target, then every pair that must follow to stay deterministic."""
+    states, edges, buckets, pairs, queue = (
+        work.states,
+        work.edges,
+        work.buckets,
+        work.pairs,
+        work.queue,
+    )
+    pairs[0, 0], pairs[0, 1] = target, candidate
+    pending, removed = 1, 0
+    while pending:
+        pending -= 1
+        removed += 1
+        kept = pairs[pending, 0]
+        keeper, leaver = states[kept], states[pairs[pending, 1]]
+        leaver["role"], leaver["home"] = GONE, kept
+        keeper["visits"] += leaver["visits"]
+        keeper["ends"] += leaver["ends"]
+        keeper["rank"] = min(keeper["rank"], leaver["rank"])
+        if keeper["role"] == CANDIDATE:
+            enqueue(queue, states, kept, anchored)
+        edge = leaver["first_edge"]
+        while edge != NONE:
+            following, child = edges[edge]["next"], edges[edge]["target"]
+            detach(states, edges, buckets, edge)
+            twin = find_edge(states, edges, buckets, kept, edges[edge]["page"])
+            if twin == NONE:
+                attach(states, edges, buckets, edge, kept)
+                if keeper["role"] == SETTLED and states[child]["role"] == UNTOUCHED:
+                    enqueue(queue, states, child, anchored)
+            else:
+                edges[twin]["count"] += edges[edge]["count"]
+                keeper["largest_count"] = max(keeper["largest_count"], edges[twin]["count"])
+                if edges[twin]["target"] != child:
+                    pairs[pending, 0] = states[edges[twin]["target"]]["home"]
+                    pairs[pending, 1] = child
+                    pending += 1
+            edge = following
+    return removed

@@ -1,0 +1,148 @@
+"""Learning: one merge loop, run in slices so that it can report progress, stop and be replayed."""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from navcore.arrays import Ints, Structs, offsets_of
+from navcore.automata.automaton import Automaton
+from navcore.automata.hypothesis import Hypothesis, initial_hypothesis
+from navcore.automata.kernels import graph, loop
+from navcore.automata.kernels.statistics import BAYES_FACTOR, HOEFFDING, PROPORTIONS, MergeTest
+from navcore.progress import Progress, silent
+from navcore.sessions.model import Sessions
+from navcore.settings import DEFAULTS, AutomatonName, AutomatonSettings, Settings
+
+# Comparisons between two reports of progress: a fraction of a second.
+_SLICE = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Learning:
+    """An automaton with how it came about: its start, and one `loop.DECISION` for each step."""
+
+    hypothesis: Hypothesis
+    trace: Structs
+    automaton: Automaton
+
+    @property
+    def states_left(self) -> Ints:
+        """The number of states before each step, and after the last."""
+        return len(self.hypothesis) - offsets_of(self.trace["removed"])
+
+
+def learn(
+    sessions: Sessions,
+    *,
+    model: AutomatonName | None = None,
+    alpha: float | None = None,
+    merge: bool | None = None,
+    settings: Settings = DEFAULTS,
+    progress: Progress = silent,
+) -> Automaton:
+    """Learn an automaton by state merging. The order of the sessions does not matter.
+
+    `alpha` is the level of the paper's two tests; the anchored model has none. With
+    `merge=False` the result is the starting point itself: the prefix tree or the HPA.
+    """
+    chosen = settings.automaton.changed(model=model, alpha=alpha, merge=merge)
+    return learn_from(initial_hypothesis(sessions, chosen.model), chosen, progress).automaton
+
+
+def learn_from(
+    hypothesis: Hypothesis, settings: AutomatonSettings, progress: Progress = silent
+) -> Learning:
+    learner = Learner(hypothesis, settings)
+    if settings.merge:
+        learner.advance(len(hypothesis), progress)
+    return Learning(hypothesis, learner.trace[: learner.step].copy(), learner.automaton())
+
+
+class Learner:
+    """The merge loop, paused before `step`. Given a trace, it repeats those decisions."""
+
+    def __init__(
+        self, hypothesis: Hypothesis, settings: AutomatonSettings, decided: Structs | None = None
+    ) -> None:
+        self.hypothesis = hypothesis
+        self.settings = settings
+        self.test = _merge_test(settings)
+        self.work = _workspace(hypothesis, with_priors=self.test.kind == BAYES_FACTOR)
+        self.trace = np.empty(len(hypothesis), loop.DECISION) if decided is None else decided.copy()
+        self._decided = 0 if decided is None else len(decided)
+        self.step = loop.run(self.work, self.test, self.trace, 0, 0, 0, _SLICE)
+
+    @property
+    def candidate(self) -> int | None:
+        """The state that the next step decides on, or None when all are settled."""
+        return int(self.work.queue[1]) if self.work.queue[0] else None
+
+    def advance(self, until: int, progress: Progress = silent) -> None:
+        until = min(until, len(self.trace))
+        handled = 0
+        while self.step < until and self.candidate is not None:
+            begun = self.step
+            self.step = loop.run(
+                self.work, self.test, self.trace, begun, self._decided, until, _SLICE
+            )
+            steps = self.trace[begun : self.step]
+            handled += int(np.maximum(steps["removed"], 1).sum())
+            total = len(self.hypothesis) - 1
+            progress(handled / total, f"Merging states: {handled:,} of {total:,} decided")
+
+    def automaton(self) -> Automaton:
+        """The automaton as it stands, with states in the order of their shortest prefixes."""
+        states, edges = self.work.states, self.work.edges
+        alive = np.flatnonzero(states["role"] != graph.GONE)
+        alive = alive[np.argsort(states["rank"][alive])]
+        number = np.empty(len(states), np.int32)
+        number[alive] = np.arange(len(alive))
+        edges = edges[edges["owner"] != graph.NONE]
+        sources = number[edges["owner"]].astype(np.int64)
+        order = np.argsort(sources * len(self.hypothesis.pages) + edges["page"])
+        return Automaton(
+            self.settings,
+            self.hypothesis.pages,
+            len(states),
+            states["ends"][alive].astype(np.int64),
+            offsets_of(np.bincount(sources, minlength=len(alive))),
+            edges["page"][order],
+            edges["count"][order].astype(np.int64),
+            number[states["home"][edges["target"][order]]],
+        )
+
+
+def _merge_test(settings: AutomatonSettings) -> MergeTest:
+    alpha = float(settings.alpha)
+    if settings.model == "anchored":
+        return MergeTest(BAYES_FACTOR, alpha, 0.0)
+    if settings.model.endswith("proportions"):
+        return MergeTest(PROPORTIONS, alpha, abs(NormalDist().inv_cdf(alpha / 2)))
+    return MergeTest(HOEFFDING, alpha, math.sqrt(math.log(2 / alpha) / 2))
+
+
+def _workspace(start: Hypothesis, *, with_priors: bool) -> loop.Workspace:
+    states, edges = np.empty(len(start), graph.STATE), np.empty(len(start.counts), graph.EDGE)
+    buckets = np.full(1 << len(edges).bit_length(), graph.NONE, np.int32)
+    graph.fill(
+        states,
+        edges,
+        buckets,
+        start.state_pages,
+        start.visits,
+        start.ends,
+        start.sources,
+        start.targets,
+        start.counts,
+    )
+    return loop.Workspace(
+        states,
+        edges,
+        buckets,
+        np.zeros(len(states) + 1, np.int64),
+        np.full((len(start.pages) + 1, 2), graph.NONE, np.int64),
+        np.empty((len(states), 2), np.int64),
+        *(start.priors if with_priors else (np.empty(0), np.empty(0))),
+    )

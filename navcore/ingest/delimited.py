@@ -1,0 +1,90 @@
+"""Delimited text to a table of strings: the header is the first line that names known columns."""
+
+import csv
+from dataclasses import dataclass
+
+import polars as pl
+
+from navcore.errors import InputError
+from navcore.ingest.columns import assign_roles
+from navcore.settings import InputSettings
+
+_SEPARATORS = ",;\t|"
+_LINES_ABOVE_HEADER = 50
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int
+    separator: str
+    names: list[str]
+
+
+def first_lines(text: str, count: int) -> list[str]:
+    return text[: 2**17].split("\n")[:count]
+
+
+def find_header(text: str, settings: InputSettings) -> Header | None:
+    """The line and separator that give the most known names, so titles above it do no harm."""
+    best, best_roles = None, 0
+    lines = first_lines(text, _LINES_ABOVE_HEADER)
+    for number, line in enumerate(lines):
+        for separator in _SEPARATORS:
+            names = _cells(line, separator)
+            roles = assign_roles(names, settings)
+            below = [_cells(row, separator) for row in lines[number + 1 :] if row.strip()]
+            if len(roles) > best_roles and _heads_a_table(names, roles, below):
+                best, best_roles = Header(number, separator, names), len(roles)
+    return best
+
+
+def read_cells(text: str, header: Header, file_name: str) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The rows that fit the header, and those with cells past its end. Columns go by position."""
+    width = len(header.names)
+    body = "".join(text.split("\n", header.line + 1)[header.line + 1 :])
+    # The widest row comes first, because it sets the number of columns.
+    columns = header.separator.join(map(str, range(width + 1)))
+    try:
+        cells = pl.read_csv(
+            f"{columns}\n{_without_padding(body, header.separator)}".encode(),
+            separator=header.separator,
+            infer_schema=False,
+            truncate_ragged_lines=True,
+            quote_char=None if header.separator == "\t" and '\t"' not in body else '"',
+        )
+    except pl.exceptions.PolarsError as error:
+        raise InputError(
+            f"{file_name} is not valid CSV: a quote is left open or stands inside a cell."
+        ) from error
+    cells = cells.select(pl.all().str.strip_chars().replace("", None))
+    repeats_header = pl.all_horizontal(
+        pl.col(str(position)).eq_missing(name or None) for position, name in enumerate(header.names)
+    )
+    cells = cells.filter(pl.any_horizontal(pl.all().is_not_null()), ~repeats_header)
+    fits = pl.col(str(width)).is_null()
+    return cells.filter(fits).drop(str(width)), cells.filter(~fits)
+
+
+def _without_padding(body: str, separator: str) -> str:
+    """A space between a separator and an opening quote would hide the quote."""
+    padded = f'{separator} "'
+    return body.replace(padded, f'{separator}"') if padded in body else body
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    row = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    return [cell.strip() for cell in row]
+
+
+def _heads_a_table(names: list[str], roles: dict[str, int], below: list[list[str]]) -> bool:
+    """A session such as `home,search,page,user` has known words too, but no rows to match it."""
+    if not roles.keys() & {"page", "event", "sequence"} and len(roles) < 2:
+        return False
+    if len(names) == 1:
+        return "sequence" in roles or names[0].casefold() == "path"
+    if len(roles) >= 3:
+        return True
+    rows = [row for row in below if row != names and any(row)]
+    same_width = sum(len(row) == len(names) for row in rows) >= 0.7 * len(rows)
+    known = {names[position] for position in roles.values()}
+    return same_width and not any(known.intersection(row) for row in rows)

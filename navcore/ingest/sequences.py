@@ -1,0 +1,130 @@
+"""Ready-made sessions: one to a line, or the UCI MSWeb and MSNBC files."""
+
+import csv
+import re
+from collections import Counter
+
+import polars as pl
+
+from navcore.errors import InputError
+from navcore.ingest.records import Batch
+
+ARROW = r"-+>|=>|→|»|>"
+_BACK = "<"
+_MSWEB = re.compile(r'^C,"?\d+"?,\d+\s*\nV,\d+,1', re.MULTILINE)
+_MSNBC = re.compile(r"\s*% Different categories[^\n]*\s+([^\n]+)\s+% Sequences:")
+_LINES_TO_JUDGE = 2000
+
+
+def is_msweb(text: str) -> bool:
+    return _MSWEB.search(text[: 2**18]) is not None
+
+
+def read_msweb(text: str) -> Batch:
+    """Areas go by their titles. Two areas with one title are told apart by their URLs."""
+    lines = pl.read_lines(text.encode())["line"]
+    areas = [row for row in csv.reader(lines.filter(lines.str.starts_with("A,"))) if len(row) > 4]
+    uses = Counter(row[3] for row in areas)
+    titles = {row[1]: row[3] if uses[row[3]] == 1 else f"{row[3]} ({row[4]})" for row in areas}
+    area = lines.str.extract(r"^V,(\d+),")
+    events = pl.DataFrame(
+        {"url": area.replace(titles), "session": lines.str.starts_with("C,").cum_sum()}
+    )
+    return Batch(events.drop_nulls(), "UCI MSWeb", ready_made=True, in_click_order=False)
+
+
+def read_sequences(text: str) -> Batch:
+    categories = _MSNBC.match(text)
+    lines = pl.read_lines(text[categories.end() if categories else 0 :].encode(), name="path")
+    path = pl.col("path")
+    lines = lines.select(path.str.strip_chars()).filter(
+        path != "", ~path.str.contains(r"^(#( |$)|%( |$)|@[A-Z]+|```)")
+    )
+    events = split_paths(lines)
+    if not categories:
+        return Batch(events, "sequences", ready_made=True)
+    names = {str(number): name for number, name in enumerate(categories[1].split(), 1)}
+    return Batch(events.with_columns(pl.col("url").replace(names)), "UCI MSNBC", ready_made=True)
+
+
+def split_paths(rows: pl.DataFrame) -> pl.DataFrame:
+    """One event for each page in the `path` column. Other columns are repeated."""
+    path, url = pl.col("path"), pl.col("url")
+    sample = rows["path"].gather_every(len(rows) // _LINES_TO_JUDGE + 1)
+    if sample.str.contains(ARROW).sum() * 20 > len(sample):
+        pages = path.str.replace_all(ARROW, "\t").str.split("\t")
+    else:
+        pages = path.str.split(_separator(sample))
+    events = (
+        rows.with_row_index("session")
+        .with_columns(url=pages)
+        .drop("path")
+        .explode("url")
+        .with_columns(url.str.strip_chars(' \t"'))
+        .filter(url != "")
+    )
+    if sample.str.ends_with(" -2").all():  # SPMF closes each item with -1 and each line with -2
+        events = events.filter(~url.is_in(["-1", "-2"]))
+    return _with_back_clicks_resolved(events) if (events["url"] == _BACK).any() else events
+
+
+def _separator(sample: pl.Series) -> str:
+    """Names may hold spaces, and now and then a comma, so the rarer marks are asked first."""
+    lines = {mark: sample.str.contains(mark, literal=True).sum() for mark in "\t;|, "}
+    most = max(lines.values())
+    return next(mark for mark, count in lines.items() if count * 2 > most or mark == " ")
+
+
+def _with_back_clicks_resolved(events: pl.DataFrame) -> pl.DataFrame:
+    """A back click becomes the page returned to, as the browser's history has it."""
+    affected = events.select((pl.col("url") == _BACK).any().over("session")).to_series().arg_true()
+    pages: list[str | None] = []
+    history: list[str] = []
+    current = None
+    for session, page in events[affected].select("session", "url").iter_rows():
+        if session != current:
+            current, history = session, []
+        if page != _BACK:
+            history.append(page)
+        elif len(history) > 1:
+            history.pop()
+        pages.append(history[-1] if history else None)
+    resolved = events["url"].clone().scatter(affected, pl.Series(pages, dtype=pl.String))
+    return events.with_columns(url=resolved).drop_nulls("url")
+
+
+def refuse_lookalikes(lines: list[str], file_name: str) -> None:
+    """Any text splits into words, so what is plainly something else must be turned away."""
+    lines = [line.strip() for line in lines if line.strip() and not line.startswith(("#", "%"))]
+
+    def mostly(pattern: str) -> bool:
+        return sum(re.search(pattern, line) is not None for line in lines) * 2 >= len(lines)
+
+    if not lines:
+        raise InputError(f"{file_name} has only comments.")
+    if re.match(r'\{\s*("|$)|\[\s*([{\["]|$)', lines[0]):
+        kind = "is JSON, but not sessions exported by Navcore"
+    elif re.match(r"<[!?a-zA-Z]", lines[0]):
+        kind = "is HTML or XML"
+    elif mostly(r"\d:\d\d|\b\d{4}-\d\d-\d\d\b(?![/-])|(^|[,;\t])1\d{9}(\d{3})*([,;\t.]|$)"):
+        kind = "has times, but neither the layout of an access log nor a header that Navcore knows"
+    elif mostly(r"(^|\s)[^\W\d_]+ [^\W\d_]+ [^\W\d_]+[.!?](\s|$)"):
+        kind = "reads like prose"
+    elif _has_header_row(lines):
+        kind = "looks like a table, but Navcore knows none of its column names"
+    else:
+        return
+    raise InputError(
+        f"{file_name} {kind}. It starts: {lines[0][:200]}\nNavcore reads common and combined "
+        "access logs, CSV tables with a page column and a visitor or session column (other names "
+        "can be set under Reading tables, or [input] in the settings), and one session a line."
+    )
+
+
+def _has_header_row(lines: list[str]) -> bool:
+    for mark in ",;\t":
+        header, *rows = (line.split(mark) for line in lines)
+        if len(header) > 1 and len(rows) > 2 and all(len(row) == len(header) for row in rows):
+            cells = [cell for row in rows for cell in row]
+            return not set(header) & set(cells) and len(set(cells)) < len(cells)
+    return False

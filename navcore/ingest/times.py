@@ -1,0 +1,109 @@
+"""Times as people and programs write them, to microseconds since 1970 in UTC."""
+
+import polars as pl
+
+from navcore.errors import InputError
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DATE_AND_TIME = (
+    r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+    r"(?<a>[0-9]{1,4}|[a-z]{3,9})[-/. ]+(?<b>[0-9]{1,2}|[a-z]{3,9})[-/., ]+(?<c>[0-9]{1,4})"
+    r"(?:[t:, ]+(?<hour>[0-9]{1,2})[:.](?<minute>[0-9]{2})"
+    r"(?:[:.](?<second>[0-9]{2})(?:[.,](?<fraction>[0-9]+))?)?\s*(?<half>[ap]m)?)?"
+    r"\s*(?:z|utc|gmt)?\s*(?:(?<sign>[+-])(?<zone_hours>[0-9]{1,2}):?(?<zone_minutes>[0-9]{2})?)?$"
+)
+_COMPACT = r"^((?:19|20)\d\d)(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d)z?)?$"
+_CLOCK_ONLY = r"^(\d{1,2}:\d\d:\d\d)"
+_SECOND = 1_000_000
+_DAY = 86_400 * _SECOND
+# Spreadsheets count days from 30 December 1899. These are 1990 and 2050.
+_SERIAL_DAYS = (32_874, 54_789)
+_SERIAL_EPOCH = 25_569
+_LATEST = 253_402_300_800 * _SECOND
+
+
+def parse_times(texts: pl.Series, date_order: str) -> pl.Series:
+    """Null where a text is no time. A time without a zone is taken as UTC.
+
+    Raises InputError when `date_order` is "auto" and the dates leave day and month open.
+    """
+    numbers = texts.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    filled = len(texts) - texts.null_count()
+    is_numeric = (len(numbers) - numbers.null_count()) * 2 > filled
+    if is_numeric and not texts.head(100).str.contains(_COMPACT).all():
+        return _from_numbers(texts, numbers)
+    for layout in ("%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f%#z", "%Y-%m-%dT%H:%M:%S%.f"):
+        if texts.head(1).str.contains(r"^\d{4}-").all():
+            parsed = texts.head(1).str.to_datetime(layout, strict=False)
+            if not parsed.null_count():
+                parsed = texts.str.to_datetime(layout, strict=False, time_unit="us", cache=False)
+                if parsed.null_count() == texts.null_count():
+                    return parsed.dt.epoch("us")
+    return _from_calendar(texts, date_order)
+
+
+def _from_numbers(texts: pl.Series, numbers: pl.Series) -> pl.Series:
+    typical = pl.select(pl.lit(numbers).abs().median()).item()
+    if numbers.is_between(*_SERIAL_DAYS).all():
+        # Rounded to the millisecond, which is all that a spreadsheet keeps.
+        return ((numbers - _SERIAL_EPOCH) * (_DAY / 1000)).round().cast(pl.Int64) * 1000
+    if typical >= 1e17:
+        times = texts.cast(pl.Int64, strict=False) // 1000
+    else:
+        unit = _SECOND if typical < 1e11 else 1000 if typical < 1e14 else 1
+        times = (numbers * unit).round().cast(pl.Int64, strict=False)
+    return pl.select(pl.when(times.is_between(-_LATEST // 8, _LATEST)).then(times)).to_series()
+
+
+def _from_calendar(texts: pl.Series, date_order: str) -> pl.Series:
+    parts = (
+        texts.str.to_lowercase()
+        .str.replace(_COMPACT, "$1-$2-$3 $4:$5:$6")
+        .str.strip_suffix(" ::")
+        .str.replace(_CLOCK_ONLY, "1970-01-01 $1")
+        .str.extract_groups(_DATE_AND_TIME)
+        .struct.unnest()
+    )
+    a, b, c = (pl.col(name).cast(pl.Int64, strict=False) for name in "abc")
+    year_first = pl.col("a").str.len_chars().eq(4) & a.is_not_null()
+    open_order = parts.with_columns(text=texts).filter(~year_first, a != b)
+    month_first = a.is_null() | (
+        ~year_first & b.is_not_null() & _is_month_first(open_order, date_order)
+    )
+    month_name = pl.when(month_first).then("a").otherwise("b")
+    month = month_name.str.head(3).replace_strict(_MONTHS, range(1, 13), default=None)
+    year = pl.when(year_first).then(a).otherwise(c)
+    date = pl.format(
+        "{}-{}-{}",
+        pl.when(year < 70).then(year + 2000).when(year < 100).then(year + 1900).otherwise(year),
+        month.fill_null(month_name.cast(pl.Int64, strict=False)),
+        pl.when(year_first).then(c).when(month_first).then(b).otherwise(a),
+    ).str.to_date("%Y-%m-%d", strict=False)
+
+    def number(name: str) -> pl.Expr:
+        return pl.col(name).cast(pl.Int64).fill_null(0)
+
+    half, hour = pl.col("half"), number("hour")
+    hour = pl.when(half.is_null()).then(hour).otherwise(hour % 12 + 12 * (half == "pm"))
+    zone = number("zone_hours") * 60 + number("zone_minutes")
+    minutes = (
+        hour * 60 + number("minute") - pl.when(pl.col("sign") == "-").then(-zone).otherwise(zone)
+    )
+    micros = pl.col("fraction").str.head(6).str.pad_end(6, "0").cast(pl.Int64).fill_null(0)
+    time = date.cast(pl.Int64) * _DAY + (minutes * 60 + number("second")) * _SECOND + micros
+    on_the_clock = (hour <= 24) & (number("minute") < 60) & (number("second") <= 60)
+    return parts.select(pl.when(on_the_clock).then(time)).to_series()
+
+
+def _is_month_first(dates: pl.DataFrame, date_order: str) -> bool:
+    """Whether numeric dates such as 03/04/2025 start with the month."""
+    if date_order != "auto" or dates.is_empty():
+        return date_order == "month-first"
+    starts_with_day, starts_with_month = ((dates[name].cast(pl.Int64) > 12).any() for name in "ab")
+    if starts_with_day != starts_with_month:
+        return starts_with_month
+    raise InputError(
+        f"The dates do not show whether the day or the month comes first, as in "
+        f"{dates['text'][0]}. Choose the date order under Reading tables, or set date_order "
+        'under [input] in the settings to "day-first" or "month-first".'
+    )

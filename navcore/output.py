@@ -1,0 +1,42 @@
+"""Writing files: whole or not at all, and with text that a spreadsheet cannot run."""
+
+import re
+import secrets
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from navcore.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# A cell that starts like a formula gets an apostrophe in front. So does one that starts with an
+# apostrophe, which makes the change reversible.
+FORMULA_START = r"^([=+\-@\t\r'])"
+
+
+def write_file(path: str | Path, content: bytes) -> None:
+    """Replace `path` in one step, so that a failure leaves any earlier file as it was."""
+    path = Path(path)
+    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    finally:
+        if partial.exists():
+            partial.unlink()
+
+
+def table_csv(table: "pd.DataFrame") -> bytes:
+    """A table as CSV that opens safely, and with its accents, in a spreadsheet."""
+    formula = re.compile(FORMULA_START)
+
+    def defused(cell: object) -> object:
+        return formula.sub(r"'\1", cell) if isinstance(cell, str) else cell
+
+    safe = table.rename(columns=defused)
+    for name in safe.select_dtypes(exclude="number"):
+        safe[name] = safe[name].map(defused)
+    return safe.to_csv(index=False).encode("utf-8-sig")

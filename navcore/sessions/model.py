@@ -1,0 +1,196 @@
+"""The Sessions type, which everything downstream works on."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from navcore.arrays import Bools, Ints, offsets_of, row_numbers, take_rows
+from navcore.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute:
+    """One value for each session, as a position in the sorted `values`. "" is unknown."""
+
+    codes: Ints
+    values: tuple[str, ...]
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Attribute":
+        return cls(*_encoded(list(texts)))
+
+    def select(self, rows: Ints) -> "Attribute":
+        return Attribute(*_without_unused(self.codes[rows], self.values))
+
+    def texts(self) -> list[str]:
+        return [self.values[code] for code in self.codes.tolist()]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sessions:
+    """An immutable set of sessions, none of them empty. It holds no address, agent or visitor id.
+
+    Session `i` is `page_ids[offsets[i]:offsets[i + 1]]`. An id is a position in `pages`, which is
+    sorted and lists exactly the pages that occur. `times`, where known, has one entry for each
+    view, in microseconds since 1970 (UTC). `still_open` marks the sessions that the log may have
+    cut short; without it, none is.
+    """
+
+    page_ids: Ints
+    offsets: Ints
+    pages: tuple[str, ...]
+    times: Ints | None = None
+    attributes: Mapping[str, Attribute] = field(default_factory=dict)
+    in_click_order: bool = True
+    still_open: Bools | None = None
+
+    def __post_init__(self) -> None:
+        codes = (attribute.codes for attribute in self.attributes.values())
+        for array in (self.page_ids, self.offsets, self.times, self.still_open, *codes):
+            if array is not None:
+                array.flags.writeable = False
+
+    @classmethod
+    def from_paths(
+        cls, paths: Iterable[Sequence[str]], attributes: Mapping[str, Iterable[str]] | None = None
+    ) -> "Sessions":
+        """Sessions from lists of page names, with optional values for each session.
+
+        >>> len(Sessions.from_paths([["/", "/cart"], ["/"]], {"device": ["mobile", "desktop"]}))
+        2
+        """
+        paths = list(paths)
+        if any(isinstance(path, str) or not len(path) for path in paths):
+            raise InputError("Each session must be a list of at least one page.")
+        columns = {
+            name: Attribute.of(map(str, texts)) for name, texts in (attributes or {}).items()
+        }
+        if any(len(column.codes) != len(paths) for column in columns.values()):
+            raise InputError("Each attribute needs exactly one value for each session.")
+        page_ids, pages = _encoded([str(page) for path in paths for page in path])
+        lengths = np.array([len(path) for path in paths], np.int64)
+        return cls(page_ids, offsets_of(lengths), pages, attributes=columns)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, session: int) -> tuple[str, ...]:
+        return tuple(self.pages[page] for page in self.ids(session).tolist())
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sessions) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __repr__(self) -> str:
+        return f"<Sessions: {len(self):,} sessions, {self.page_views:,} views of {len(self.pages):,} pages>"  # noqa: E501
+
+    def ids(self, session: int) -> Ints:
+        session = range(len(self))[session]
+        return self.page_ids[self.offsets[session] : self.offsets[session + 1]]
+
+    @property
+    def page_views(self) -> int:
+        return len(self.page_ids)
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    @cached_property
+    def views_per_page(self) -> Ints:
+        return np.bincount(self.page_ids, minlength=len(self.pages))
+
+    @property
+    def entries(self) -> Ints:
+        """The first page of each session."""
+        return self.page_ids[self.offsets[:-1]]
+
+    @property
+    def exits(self) -> Ints:
+        """The last page of each session."""
+        return self.page_ids[self.offsets[1:] - 1]
+
+    @property
+    def finished(self) -> Bools:
+        """For each session, whether its last page is known to be where the visitor left."""
+        return np.ones(len(self), np.bool_) if self.still_open is None else ~self.still_open
+
+    @property
+    def starts(self) -> Ints | None:
+        return None if self.times is None else self.times[self.offsets[:-1]]
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the whole content. It keys every cache."""
+        names = sorted(self.attributes)
+        values = [self.attributes[name].values for name in names]
+        sizes = [len(self), self.page_views, self.times is None, self.in_click_order]
+        digest = hashlib.sha256(json.dumps([sizes, self.pages, names, values]).encode())
+        for array in (self.page_ids, self.offsets, self.times, self.finished):
+            digest.update(b"" if array is None else array.data)
+        for name in names:
+            digest.update(self.attributes[name].codes.data)
+        return digest.hexdigest()
+
+    def select(self, chosen: Ints | Bools) -> "Sessions":
+        """The sessions at these positions, or where this mask is true."""
+        rows = np.arange(len(self))[chosen]
+        views, offsets = take_rows(self.offsets, rows)
+        page_ids, pages = _without_unused(self.page_ids[views], self.pages)
+        return Sessions(
+            page_ids,
+            offsets,
+            pages,
+            None if self.times is None else self.times[views],
+            {name: attribute.select(rows) for name, attribute in self.attributes.items()},
+            self.in_click_order,
+            None if self.still_open is None else self.still_open[rows],
+        )
+
+    def ids_among(self, pages: Sequence[str]) -> Ints:
+        """`page_ids` as positions in another list of pages, with -1 for a page that it lacks."""
+        position = {page: number for number, page in enumerate(pages)}
+        return np.array([position.get(page, -1) for page in self.pages], np.int32)[self.page_ids]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each page view: session, step, page, time where known, and attributes."""
+        import pandas as pd
+
+        session = row_numbers(self.offsets)
+        columns = {
+            "session": session,
+            "step": np.arange(self.page_views) - self.offsets[session],
+            "page": pd.Categorical.from_codes(self.page_ids, pd.Index(self.pages)),
+        }
+        if self.times is not None:
+            columns["time"] = pd.to_datetime(self.times, unit="us", utc=True)
+        for name, attribute in self.attributes.items():
+            values = pd.Categorical.from_codes(attribute.codes[session], pd.Index(attribute.values))
+            columns.setdefault(name, values)
+        return pd.DataFrame(columns)
+
+
+def _encoded(texts: list[str]) -> tuple[Ints, tuple[str, ...]]:
+    values = tuple(sorted(set(texts)))
+    position = {value: number for number, value in enumerate(values)}
+    return np.array([position[text] for text in texts], np.int32), values
+
+
+def _without_unused(codes: Ints, values: tuple[str, ...]) -> tuple[Ints, tuple[str, ...]]:
+    used = np.zeros(len(values), np.bool_)
+    used[codes] = True
+    renumbered = np.cumsum(used, dtype=np.int32) - 1
+    return renumbered[codes], tuple(values[code] for code in np.flatnonzero(used).tolist())

@@ -1,0 +1,107 @@
+"""Every setting with its default and its range, to and from TOML."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, get_args
+
+import msgspec
+from msgspec import Meta
+
+from navcore.errors import InputError
+
+AutomatonName = Literal["anchored", "alergia", "alergia-proportions", "hpa", "hpa-proportions"]
+ModelName = Literal["popular", "markov", AutomatonName]
+AUTOMATON_NAMES: tuple[AutomatonName, ...] = get_args(AutomatonName)
+MODEL_NAMES: tuple[ModelName, ...] = get_args(ModelName)
+
+
+class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    def changed(self, **changes: Any) -> Self:
+        """A checked copy. A change whose value is None is no change."""
+        given = {name: value for name, value in changes.items() if value is not None}
+        plain = msgspec.to_builtins(msgspec.structs.replace(self, **given), enc_hook=_plain_number)
+        try:
+            return msgspec.convert(plain, type(self))
+        except msgspec.ValidationError as error:
+            raise InputError(f"A setting is not valid: {_explained(error)}.") from error
+
+
+class InputSettings(Section, frozen=True):
+    """How to read a table. An empty column name means: recognise it by its header."""
+
+    page_column: str = ""
+    time_column: str = ""
+    visitor_column: str = ""
+    session_column: str = ""
+    date_order: Literal["auto", "day-first", "month-first"] = "auto"
+
+
+class SessionSettings(Section, frozen=True):
+    timeout_minutes: Annotated[float, Meta(gt=0, le=525_600)] = 30
+    drop_assets: bool = True
+    drop_errors: bool = True
+    drop_robots: bool = True
+    reload_seconds: Annotated[float, Meta(ge=0, le=86_400)] = 30
+
+
+class AutomatonSettings(Section, frozen=True):
+    model: AutomatonName = "anchored"
+    alpha: Annotated[float, Meta(gt=0, le=1)] = 0.05
+    merge: bool = True
+
+
+class EvaluationSettings(Section, frozen=True):
+    models: Annotated[tuple[ModelName, ...], Meta(min_length=1)] = (
+        "popular",
+        "markov",
+        "alergia",
+        "anchored",
+    )
+    protocol: Literal["last-page", "every-step"] = "last-page"
+    split: Literal["auto", "random"] = "auto"
+    seed: Annotated[int, Meta(ge=0)] = 0
+    list_length: Annotated[int, Meta(ge=1, le=50)] = 10
+    half_life: Annotated[float, Meta(ge=0.1, le=100)] = 4
+
+
+class CanonicalSettings(Section, frozen=True):
+    method: Literal["cover", "cut"] = "cover"
+    lambda_: Annotated[float, Meta(ge=0, le=1)] = msgspec.field(default=0.35, name="lambda")
+    k: Annotated[int, Meta(ge=0, le=50)] = 0
+    group_by: str = ""
+
+
+class Settings(Section, frozen=True):
+    version: Literal[1] = 1
+    input: InputSettings = InputSettings()
+    sessions: SessionSettings = SessionSettings()
+    automaton: AutomatonSettings = AutomatonSettings()
+    evaluation: EvaluationSettings = EvaluationSettings()
+    canonical: CanonicalSettings = CanonicalSettings()
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        """Read a TOML file. Keys that it leaves out keep their defaults."""
+        try:
+            return msgspec.toml.decode(Path(path).read_text("utf-8-sig"), type=cls)
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        except (msgspec.DecodeError, UnicodeError) as error:
+            raise InputError(f"{path} is not a settings file: {_explained(error)}.") from error
+
+    def to_toml(self) -> bytes:
+        return msgspec.toml.encode(self)
+
+
+DEFAULTS = Settings()
+
+
+def _plain_number(value: Any) -> object:
+    return value.item()
+
+
+def _explained(error: Exception) -> str:
+    text = str(error).replace("`$.", "`").replace("enum value", "choice")
+    if "model" in text and "choice" in text:
+        names = MODEL_NAMES if "models" in text else AUTOMATON_NAMES
+        return f"{text}. Choose from {', '.join(names)}"
+    return text

@@ -1,0 +1,38 @@
+"""Small pieces of plain-text phrasing shared by the pages, the charts and the command line."""
+
+from collections.abc import Sequence
+
+START = "(start)"
+LEAVE = "(leaves)"
+OTHER = "(other pages)"
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 session`, `1,200 sessions`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    """A whole percentage that never rounds a part down to nothing or up to everything."""
+    if 0 < share < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def shortened(text: str, limit: int = 40) -> str:
+    """Cut in the middle, since the end of a URL says the most."""
+    if len(text) <= limit:
+        return text
+    head = (limit - 1) // 3
+    return f"{text[:head]}…{text[head - limit + 1 :]}"
+
+
+def listed(items: Sequence[str], conjunction: str = "and") -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
+
+
+def path_text(pages: Sequence[str]) -> str:
+    return " → ".join(pages)
