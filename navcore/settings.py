@@ -9,7 +9,7 @@ from msgspec import Meta
 from navcore.errors import InputError
 
 AutomatonName = Literal["anchored", "alergia", "alergia-proportions", "hpa", "hpa-proportions"]
-ModelName = Literal["popular", "markov", AutomatonName]
+ModelName = Literal["popular", "markov", "variable-order", AutomatonName, "recommender"]
 AUTOMATON_NAMES: tuple[AutomatonName, ...] = get_args(AutomatonName)
 MODEL_NAMES: tuple[ModelName, ...] = get_args(ModelName)
 
@@ -53,13 +53,15 @@ class EvaluationSettings(Section, frozen=True):
     models: Annotated[tuple[ModelName, ...], Meta(min_length=1)] = (
         "popular",
         "markov",
+        "variable-order",
         "alergia",
         "anchored",
+        "recommender",
     )
     protocol: Literal["last-page", "every-step"] = "last-page"
     split: Literal["auto", "random"] = "auto"
     seed: Annotated[int, Meta(ge=0)] = 0
-    list_length: Annotated[int, Meta(ge=1, le=50)] = 10
+    list_length: Annotated[int, Meta(ge=1, le=30)] = 10
     half_life: Annotated[float, Meta(ge=0.1, le=100)] = 4
 
 

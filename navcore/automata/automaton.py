@@ -113,7 +113,7 @@ class Automaton:
 
         What is missing to 1 is the chance of leaving. Empty if the automaton cannot follow `path`.
         """
-        chances = self._after(path).distribution(0)[:-1]
+        chances = self._after(path).distribution()[:-1]
         order = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances > 0)]
         return {self.pages[page]: float(chances[page]) for page in order}
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from navcore.arrays import Floats, Ints, offsets_of, row_numbers
 from navcore.automata.kernels.counting import distinct_pairs
-from navcore.automata.kernels.walking import find_in_rows
+from navcore.automata.kernels.walking import find_in_rows, mix_cells
 
 
 class Table(NamedTuple):
@@ -65,22 +65,23 @@ class Forecast:
     base_weights: Floats
 
     def probabilities(self, columns: Ints) -> Floats:
-        """For each case, the chance of one column. A negative column has none."""
-        chances = self.base_weights * np.where(columns >= 0, self.base[columns], 0)
-        for rows, weights in zip(self.rows.T, self.weights.T, strict=True):
-            chances += weights * self.table.at(rows, columns)
-        return chances
+        """For each case, the chance of its column, or of each in its row of distinct columns.
+
+        A negative column has none.
+        """
+        wanted = _int32(columns[:, None] if columns.ndim == 1 else columns)
+        return mix_cells(*self.arrays(), wanted).reshape(columns.shape)
+
+    def arrays(self) -> tuple[Ints, Ints, Floats, Ints, Floats, Floats, Floats]:
+        """The arguments that kernels take a forecast as."""
+        return *self.table, _int32(self.rows), self.weights, self.base, self.base_weights
 
     def endings(self) -> Floats:
         return self.probabilities(np.full(len(self.rows), len(self.base) - 1))
 
-    def distribution(self, case: int) -> Floats:
-        chances: Floats = self.base_weights[case] * self.base
-        for row, weight in zip(self.rows[case], self.weights[case], strict=True):
-            if row >= 0:
-                cells = slice(self.table.offsets[row], self.table.offsets[row + 1])
-                chances[self.table.columns[cells]] += weight * self.table.values[cells]
-        return chances
+    def distribution(self) -> Floats:
+        """The chance of every column, for a forecast of one case."""
+        return self.probabilities(np.arange(len(self.base))[None, :]).ravel()
 
 
 def _int32(values: Ints) -> Ints:

@@ -1,8 +1,8 @@
-"""Following sessions through a finished automaton."""
+"""Looking things up in sorted sparse rows: cells of tables, and transitions of an automaton."""
 
 import numpy as np
 
-from navcore.arrays import Ints
+from navcore.arrays import Floats, Ints
 from navcore.compiled import inlined, kernel
 
 
@@ -27,6 +27,43 @@ def find_in_rows(offsets: Ints, columns: Ints, rows: Ints, wanted: Ints) -> Ints
         row = rows[item]
         places[item] = find_in_row(offsets, columns, row, wanted[item]) if row >= 0 else -1
     return places
+
+
+@kernel
+def mix_cells(
+    offsets: Ints,
+    columns: Ints,
+    values: Floats,
+    rows: Ints,
+    weights: Floats,
+    base: Floats,
+    base_weights: Floats,
+    wanted: Ints,
+) -> Floats:
+    """The chances of the `wanted` columns under a `tables.Forecast`."""
+    chances = np.zeros(wanted.shape)
+    slots = np.full(len(base), -1, np.int32)
+    for case in range(len(wanted)):
+        for slot in range(wanted.shape[1]):
+            if wanted[case, slot] >= 0:
+                slots[wanted[case, slot]] = slot
+                chances[case, slot] = base_weights[case] * base[wanted[case, slot]]
+        for term in range(rows.shape[1]):
+            row, weight = rows[case, term], weights[case, term]
+            if row < 0:
+                continue
+            if offsets[row + 1] - offsets[row] < 12 * wanted.shape[1]:  # a scan beats searches
+                for cell in range(offsets[row], offsets[row + 1]):
+                    if slots[columns[cell]] >= 0:
+                        chances[case, slots[columns[cell]]] += weight * values[cell]
+            else:
+                for slot in range(wanted.shape[1]):
+                    cell = find_in_row(offsets, columns, row, wanted[case, slot])
+                    if cell >= 0:
+                        chances[case, slot] += weight * values[cell]
+        for slot in range(wanted.shape[1]):
+            slots[wanted[case, slot]] = -1
+    return chances
 
 
 @kernel

@@ -1,0 +1,204 @@
+"""Where the way in matters.
+
+A page with several states is only a lead. Each lead is recounted from the sessions, at their first
+view of the page so that the cases are independent, and then compared within devices, periods and
+the other attributes, since a mix of two kinds of visitor looks just the same.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from navcore.arrays import Bools, Ints, largest_first, offsets_of, row_numbers
+from navcore.automata.automaton import Automaton
+from navcore.sessions.model import Sessions
+from navcore.shares import Share, contrast
+from navcore.wording import path_text, percent, shortened
+
+LEVEL = 0.01
+_FEWEST_SESSIONS = 20
+_SMALLEST_DIFFERENCE = 0.05
+_CHOICES = 8
+_PERIODS = 40
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """Sessions that first reach `page` by `way` go on to `outcome` more or less often than others."""
+
+    page: str
+    # The one or two pages just before. Empty for sessions that start on the page.
+    way: tuple[str, ...]
+    # None is leaving the site.
+    outcome: str | None
+    by_this_way: Share
+    by_other_ways: Share
+    # The attributes whose mix accounts for the difference. Empty if it stands.
+    explained_by: tuple[str, ...]
+    checked: tuple[str, ...]
+
+    @property
+    def sessions_affected(self) -> float:
+        """Traffic times difference: sessions on the smaller side that do otherwise than the rest."""
+        difference = abs(self.by_this_way.value - self.by_other_ways.value)
+        return difference * min(self.by_this_way.total, self.by_other_ways.total)
+
+    @property
+    def way_text(self) -> str:
+        return (
+            f"from {path_text([shortened(page, 60) for page in self.way])}"
+            if self.way
+            else "as the first page"
+        )
+
+    @property
+    def outcome_text(self) -> str:
+        if self.outcome is None:
+            return "leave"
+        if self.outcome == self.page:
+            return "view it again"
+        return f"go {'back' if self.way[-1:] == (self.outcome,) else 'on'} to {shortened(self.outcome, 60)}"
+
+    @property
+    def sentence(self) -> str:
+        this, other = self.by_this_way, self.by_other_ways
+        return (
+            f"Of the {this.total:,} sessions that first reach {shortened(self.page, 60)} {self.way_text}, "
+            f"{percent(this.value)} then {self.outcome_text}, against {percent(other.value)} of "
+            f"the {other.total:,} that arrive another way."
+        )
+
+
+def find_arrivals(automaton: Automaton, sessions: Sessions) -> list[Arrival]:
+    """At most one for each page with several states, by falling `sessions_affected`.
+
+    `automaton` is an anchored one, learned from `sessions`. Sessions that are not in click order
+    give none.
+    """
+    if not sessions.in_click_order:
+        return []
+    size = len(sessions.pages)
+    leads = np.flatnonzero(np.bincount(automaton.state_pages[1:], minlength=size) > 1)
+    owner = row_numbers(sessions.offsets)
+    is_cut_short = np.zeros(sessions.page_views, np.bool_)
+    is_cut_short[sessions.offsets[1:][~sessions.finished] - 1] = True
+    by_page = np.argsort(sessions.page_ids.astype(np.min_scalar_type(size)), kind="stable")
+    page_offsets = offsets_of(sessions.views_per_page)
+    mixes = _mixes(sessions)
+    # Corrected for every way and outcome that could have been picked, on every page.
+    level = LEVEL / (size * 2 * _CHOICES**2)
+
+    arrivals = []
+    for page in leads:
+        views = by_page[page_offsets[page] : page_offsets[page + 1]]
+        views = views[np.append(True, np.diff(owner[views]) > 0) & ~is_cut_short[views]]
+        found = list(_at_page(sessions, page, views, owner[views], mixes, level))
+        arrivals += [arrival for arrival in found if not arrival.explained_by][:1] or found[:1]
+    return sorted(arrivals, key=lambda arrival: -arrival.sessions_affected)
+
+
+def _mixes(sessions: Sessions) -> dict[str, Ints]:
+    """For each thing that could explain a difference, the kind of every session."""
+    mixes = {
+        name: attribute.codes.astype(np.int64)
+        for name, attribute in sessions.attributes.items()
+        if len(attribute.values) > 1
+    }
+    if sessions.starts is not None:
+        periods = min(_PERIODS, max(2, len(sessions) // 200))
+        edges = np.quantile(sessions.starts, np.linspace(0, 1, periods + 1)[1:-1])
+        mixes["period"] = np.searchsorted(edges, sessions.starts)
+    return mixes
+
+
+def _at_page(
+    sessions: Sessions, page: int, views: Ints, owners: Ints, mixes: dict[str, Ints], level: float
+) -> Iterator[Arrival]:
+    """The differences that hold as counted, strongest first, up to the first one left unexplained."""
+    if len(views) < 2 * _FEWEST_SESSIONS:
+        return
+    size = len(sessions.pages)
+
+    def page_at(distance: int) -> Ints:
+        places = views + distance
+        inside = (places >= sessions.offsets[owners]) & (places < sessions.offsets[owners + 1])
+        return np.where(inside, sessions.page_ids.take(places, mode="clip"), size).astype(np.int64)
+
+    outcomes = page_at(1)
+    last = page_at(-1)
+    last_two = page_at(-2) * (size + 1) + last
+    options = [(*option, last) for option in _differences(last, outcomes)]
+    # A way of two pages must do clearly better than a way of one to be worth its longer sentence.
+    options += [
+        (strength * 0.7, way, outcome, last_two)
+        for strength, way, outcome in _differences(last_two, outcomes)
+        if way // (size + 1) != size
+    ]
+    for _, way, outcome, ways in sorted(options, key=lambda option: -option[0])[:4]:
+        came, went = ways == way, outcomes == outcome
+        counted = contrast(came, went)
+        if counted.p_value > level:
+            continue
+        steps = divmod(way, size + 1) if ways is last_two else (way,)
+        kinds = {name: mix[owners] for name, mix in mixes.items()}
+        explained_by = _explanation(came, went, counted.difference, kinds)
+        yield Arrival(
+            sessions.pages[page],
+            tuple(sessions.pages[step] for step in steps if step != size),
+            sessions.pages[outcome] if outcome != size else None,
+            Share(int((came & went).sum()), int(came.sum())),
+            Share(int((~came & went).sum()), int((~came).sum())),
+            explained_by,
+            tuple(mixes),
+        )
+        if not explained_by:
+            return
+
+
+def _differences(ways: Ints, outcomes: Ints) -> Iterator[tuple[float, int, int]]:
+    """For each common way in: its strength, itself, and the outcome where it stands out most."""
+    way_values, way_codes = _commonest(ways)
+    outcome_values, outcome_codes = _commonest(outcomes)
+    width = _CHOICES + 1
+    table = np.bincount(way_codes * width + outcome_codes, minlength=width**2).reshape(width, width)
+    for row, way in enumerate(way_values.tolist()):
+        inside, outside = table[row], table.sum(axis=0) - table[row]
+        smaller = min(inside.sum(), outside.sum())
+        if smaller < _FEWEST_SESSIONS:
+            continue
+        gaps = (inside / inside.sum() - outside / outside.sum())[: len(outcome_values)]
+        # Of two mirror images, prefer to name the rarer way and what it does more of.
+        appeal = np.abs(gaps) * np.where(gaps > 0, 1, 0.8) * (1 if inside.sum() == smaller else 0.9)
+        best = int(appeal.argmax())
+        if abs(gaps[best]) >= _SMALLEST_DIFFERENCE:
+            yield float(appeal[best] * smaller), way, int(outcome_values[best])
+
+
+def _commonest(values: Ints) -> tuple[Ints, Ints]:
+    """The commonest values, and each item's place among them; `_CHOICES` for any other."""
+    distinct, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    top = largest_first(counts)[:_CHOICES]
+    codes = np.full(len(distinct), _CHOICES)
+    codes[top] = np.arange(len(top))
+    return distinct[top], codes[places]
+
+
+def _explanation(
+    came: Bools, went: Bools, counted: float, kinds: dict[str, Ints]
+) -> tuple[str, ...]:
+    """The attributes within which less than half of the difference is left, or none for sure."""
+
+    def vanishes(names: tuple[str, ...]) -> bool:
+        strata = np.zeros(len(came), np.int64)
+        for name in names:
+            strata = np.unique(strata * (kinds[name].max() + 1) + kinds[name], return_inverse=True)[
+                1
+            ]
+        within = contrast(came, went, strata)
+        return within.difference / counted < 0.5 or within.p_value > LEVEL / 10
+
+    singles = [(name,) for name in kinds]
+    together = [pair for pair in combinations(kinds, 2) if "period" in pair or "device" in pair]
+    return next(filter(vanishes, singles + together), ())

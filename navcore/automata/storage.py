@@ -1,0 +1,164 @@
+"""An automaton as versioned JSON, which loads back equal, and as DOT or a table of transitions."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import msgspec
+import numpy as np
+
+from navcore.arrays import offsets_of, sum_by
+from navcore.automata.automaton import Automaton
+from navcore.automata.naming import StateNames
+from navcore.errors import InputError
+from navcore.output import table_csv, write_file
+from navcore.settings import AutomatonSettings
+from navcore.wording import LEAVE, counted, percent
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SUFFIXES = (".json", ".dot", ".csv")
+VERSION = 1
+_Number = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
+
+
+class _Envelope(msgspec.Struct):
+    format: Literal["navcore-automaton"]
+    version: int
+
+
+class _Transitions(msgspec.Struct):
+    source: list[_Number]
+    page: list[_Number]
+    target: list[_Number]
+    count: list[_Number]
+
+
+class _Saved(_Envelope):
+    settings: AutomatonSettings
+    pages: tuple[str, ...]
+    initial_states: int
+    ends: list[_Number]
+    transitions: _Transitions
+
+
+def save_automaton(automaton: Automaton, path: str | Path) -> None:
+    """Write .json (to load again), .dot (for Graphviz) or .csv (the transitions)."""
+    write_file(path, export_automaton(automaton, Path(path).suffix.lower()))
+
+
+def export_automaton(automaton: Automaton, suffix: str) -> bytes:
+    if suffix == ".json":
+        return _json(automaton)
+    if suffix == ".dot":
+        return _dot(automaton).encode()
+    if suffix == ".csv":
+        return table_csv(transitions_frame(automaton))
+    raise InputError(f"An automaton can be saved as {', '.join(SUFFIXES)}.")
+
+
+def load_automaton(path: str | Path) -> Automaton:
+    """Read an automaton that was saved as JSON."""
+    try:
+        content = Path(path).read_text("utf-8-sig")
+        if msgspec.json.decode(content, type=_Envelope).version != VERSION:
+            raise InputError(f"{path} comes from a later Navcore. Upgrade to open it.")
+        saved = msgspec.json.decode(content, type=_Saved)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise InputError(f"{path} is not an automaton saved by Navcore: {error}.") from error
+    automaton = _consistent(saved)
+    if automaton is None:
+        raise InputError(f"{path} is damaged: its states and transitions do not fit together.")
+    return automaton
+
+
+def transitions_frame(automaton: Automaton) -> "pd.DataFrame":
+    """One row for each transition, and one for each state where sessions end."""
+    import pandas as pd
+
+    names = np.array([*StateNames(automaton), ""], object)
+    ending = np.flatnonzero(automaton.ends)
+    none = np.full(len(ending), -1)
+    sources = np.append(automaton.edge_sources, ending)
+    counts = np.append(automaton.edge_counts, automaton.ends[ending])
+    pages = np.array([*automaton.pages, LEAVE], object)
+    table = pd.DataFrame(
+        {
+            "from state": names[sources],
+            "next page": pages[np.append(automaton.edge_pages, none)],
+            "to state": names[np.append(automaton.edge_targets, none)],
+            "count": counts,
+            "share": counts / automaton.visits[sources],
+        }
+    )
+    return table.iloc[np.lexsort((-counts, sources))].reset_index(drop=True)
+
+
+def _json(automaton: Automaton) -> bytes:
+    transitions = _Transitions(
+        automaton.edge_sources.tolist(),
+        automaton.edge_pages.tolist(),
+        automaton.edge_targets.tolist(),
+        automaton.edge_counts.tolist(),
+    )
+    return msgspec.json.encode(
+        _Saved(
+            "navcore-automaton",
+            VERSION,
+            automaton.settings,
+            automaton.pages,
+            automaton.initial_states,
+            automaton.ends.tolist(),
+            transitions,
+        )
+    )
+
+
+def _consistent(saved: _Saved) -> Automaton | None:
+    """The kernels check no bounds, so a file must be proved sound before they see it."""
+    columns = msgspec.structs.astuple(saved.transitions)
+    if len({len(column) for column in columns}) != 1 or not columns[0]:
+        return None
+    sources, pages, targets, counts = (np.array(column, np.int64) for column in columns)
+    size = len(saved.ends)
+    in_range = max(sources.max(), targets.max()) < size and pages.max() < len(saved.pages)
+    if not in_range or counts.min() < 1 or (np.diff(sources * len(saved.pages) + pages) <= 0).any():
+        return None
+    automaton = Automaton(
+        saved.settings,
+        saved.pages,
+        saved.initial_states,
+        np.array(saved.ends, np.int64),
+        offsets_of(np.bincount(sources, minlength=size)),
+        pages.astype(np.int32),
+        counts,
+        targets.astype(np.int32),
+    )
+    arrivals = sum_by(targets, counts, size)[1:]
+    balanced = np.array_equal(arrivals, automaton.visits[1:]) and arrivals.all() and any(saved.ends)
+    return automaton if balanced else None
+
+
+def _dot(automaton: Automaton) -> str:
+    def quoted(*lines: str) -> str:
+        # Graphviz reads backslash sequences and HTML entities inside a label.
+        escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", "\n": " ", "\r": " "})
+        return '"' + "\\n".join(line.translate(escapes) for line in lines) + '"'
+
+    lines = ["digraph automaton {", "  rankdir=LR;", "  node [shape=box, style=rounded];"]
+    visits, ends = automaton.visits.tolist(), automaton.ends.tolist()
+    for state, name in enumerate(StateNames(automaton)):
+        note = f"{counted(visits[state], 'visit')}, {percent(ends[state] / visits[state])} end"
+        lines.append(f"  {state} [label={quoted(name, note)}];")
+    for source, page, target, count in zip(
+        automaton.edge_sources.tolist(),
+        automaton.edge_pages.tolist(),
+        automaton.edge_targets.tolist(),
+        automaton.edge_counts.tolist(),
+        strict=True,
+    ):
+        label = quoted(f"{automaton.pages[page]} ({count})")
+        lines.append(f"  {source} -> {target} [label={label}];")
+    return "\n".join([*lines, "}", ""])

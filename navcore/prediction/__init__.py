@@ -1,0 +1,1 @@
+"""Next-page predictors, and how they are evaluated."""

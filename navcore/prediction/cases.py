@@ -1,0 +1,104 @@
+"""What a predictor is asked, and what it answers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from navcore.arrays import Bools, Floats, Ints
+from navcore.automata.automaton import Automaton
+from navcore.sessions.model import Sessions
+
+UNKNOWN = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """Moments in sessions. Each is the position of the last view seen; the next one is hidden.
+
+    `page_ids` gives every view as one of the training `pages`, or UNKNOWN.
+    """
+
+    sessions: Sessions
+    pages: tuple[str, ...]
+    page_ids: Ints
+    positions: Ints
+    _walks: dict[int, tuple[Automaton, Ints]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, sessions: Sessions, pages: tuple[str, ...], protocol: str) -> "Cases":
+        last = sessions.offsets[1:] - 1
+        if protocol == "last-page":
+            positions = last[sessions.lengths > 1] - 1
+        else:
+            positions = np.delete(np.arange(sessions.page_views), last)
+        return cls(sessions, pages, sessions.ids_among(pages), positions)
+
+    @classmethod
+    def after(cls, path: Sequence[str], pages: tuple[str, ...]) -> "Cases":
+        """The one case of someone who has viewed `path` so far."""
+        return cls.of(Sessions.from_paths([[*path, ""]]), pages, "last-page")
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @cached_property
+    def owners(self) -> Ints:
+        return np.searchsorted(self.sessions.offsets, self.positions, "right") - 1
+
+    @cached_property
+    def seen(self) -> Ints:
+        """How many views each case has behind it."""
+        return self.positions - self.sessions.offsets[self.owners] + 1
+
+    @property
+    def hidden(self) -> Ints:
+        return self.page_ids[self.positions + 1]
+
+    @property
+    def is_last(self) -> Bools:
+        last: Bools = self.positions + 2 == self.sessions.offsets[self.owners + 1]
+        return last
+
+    def back(self, distance: int) -> Ints:
+        """The page `distance` views before the current one. Before the first comes `len(pages)`."""
+        pages = self.page_ids[np.maximum(self.positions - distance, 0)]
+        start = np.where(distance == self.seen, len(self.pages), UNKNOWN)
+        return np.where(distance < self.seen, pages, start)
+
+    def states_in(self, automaton: Automaton) -> Ints:
+        """The state that each case has reached. All batches share one walk."""
+        if id(automaton) not in self._walks:
+            self._walks[id(automaton)] = automaton, automaton.states_along(self.sessions)
+        return self._walks[id(automaton)][1][self.positions]
+
+    def subset(self, chosen: Ints | Bools | slice) -> "Cases":
+        return replace(self, positions=self.positions[chosen])
+
+    def batches(self, size: int) -> Iterator["Cases"]:
+        return (self.subset(slice(first, first + size)) for first in range(0, len(self), size))
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """For each case. Chances are those of a page given that some page follows."""
+
+    top: Ints  # the best pages, padded with -1
+    top_chances: Floats
+    ranks: Ints  # of the hidden page, from 1; 0 where the model gives it no chance
+    hidden_chances: Floats
+    followed: Bools  # whether the model could follow the session this far
+
+
+class Predictor(Protocol):
+    @property
+    def states(self) -> int:
+        """The number of situations that it tells apart."""
+
+    @property
+    def is_smoothed(self) -> bool:
+        """Whether it gives every known page some chance."""
+
+    def rank(self, cases: Cases, length: int) -> Ranking: ...

@@ -1,0 +1,47 @@
+"""Every model by name."""
+
+from collections.abc import Sequence
+
+from navcore.automata.learner import learn
+from navcore.prediction.cases import Cases, Predictor
+from navcore.prediction.counting_models import AutomatonModel, Markov, Popular, VariableOrder
+from navcore.prediction.recommender import Recommender
+from navcore.progress import Progress, silent
+from navcore.sessions.model import Sessions
+from navcore.settings import ModelName, Settings
+
+TITLES: dict[ModelName, str] = {
+    "popular": "Popularity",
+    "markov": "Markov chain",
+    "variable-order": "Variable order",
+    "anchored": "Anchored automaton",
+    "alergia": "Alergia, Hoeffding",
+    "alergia-proportions": "Alergia, proportions",
+    "hpa": "HPA, Hoeffding",
+    "hpa-proportions": "HPA, proportions",
+    "recommender": "Recommender",
+}
+
+
+def fit(
+    model: ModelName, train: Sessions, settings: Settings, progress: Progress = silent
+) -> Predictor:
+    match model:
+        case "popular":
+            return Popular(train)
+        case "markov":
+            return Markov(train)
+        case "variable-order":
+            return VariableOrder(Cases.of(train, train.pages, "every-step"))
+        case "recommender":
+            return Recommender(train, settings.evaluation.protocol, progress)
+    return AutomatonModel(train, learn(train, model=model, settings=settings, progress=progress))
+
+
+def suggest(
+    predictor: Predictor, pages: tuple[str, ...], path: Sequence[str], length: int
+) -> dict[str, float]:
+    """The best next pages after `path`, with their chances given that some page follows."""
+    ranking = predictor.rank(Cases.after(path, pages), length)
+    listed = zip(ranking.top[0].tolist(), ranking.top_chances[0].tolist(), strict=True)
+    return {pages[page]: chance for page, chance in listed if page >= 0}

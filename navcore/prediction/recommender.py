@@ -1,0 +1,124 @@
+"""The recommender: count models and the session's own past, weighed by a fitted scorer."""
+
+import numpy as np
+
+from navcore.arrays import Bools, Ints, take_rows
+from navcore.prediction.cases import Cases, Ranking
+from navcore.prediction.evidence import LEADING_FEATURE, LOG_SCALE, Evidence
+from navcore.prediction.kernels import scorer
+from navcore.progress import Progress, silent
+from navcore.sessions.model import Sessions
+
+_FOLDS = 5
+_MOST_EXAMPLES = 120_000
+_PASSES = 2
+_COMBINATIONS = 16
+_PAIR_SLOTS = 2**21
+_DENSE_RATE, _PAIR_RATE, _PAIR_DAMPING = 0.01, 0.1, 3.0
+
+
+class Recommender:
+    """Fitted for one protocol: for `last-page`, it knows that the page it names ends the session."""
+
+    is_smoothed = True
+
+    def __init__(self, train: Sessions, protocol: str, progress: Progress = silent) -> None:
+        self._for_last_pages = protocol == "last-page"
+        self._evidence = Evidence(train)
+        self.states = self._evidence.states
+        random = np.random.default_rng(0)
+        steps = Cases.of(train, train.pages, "every-step")
+        shape = self._evidence.describe(
+            steps.subset(slice(0)), np.empty(0, np.bool_)
+        ).features.shape
+        # Unfitted, the scorer repeats the variable-order model.
+        dense = random.normal(0, shape[1] ** -0.5, (_COMBINATIONS + 1, shape[1] + 1)).astype(
+            np.float32
+        )
+        dense[0], dense[:, -1] = 0, 0
+        dense[0, LEADING_FEATURE] = LOG_SCALE
+        self._weights = scorer.Weights(dense, np.zeros((_PAIR_SLOTS, 2), np.float32))
+        if len(train) >= _FOLDS and len(steps):
+            self._fit(self._examples(steps, random), shape, random, progress)
+
+    def rank(self, cases: Cases, length: int) -> Ranking:
+        described = self._evidence.describe(cases, np.full(len(cases), self._for_last_pages))
+        candidates, fallback, hidden = described.candidates, described.fallback, cases.hidden
+        scores = scorer.score(self._weights, described.features, candidates, described.cues)
+        fallback_chances = fallback.probabilities(candidates)
+        order = np.argsort(-scores, axis=1, kind="stable")
+        ranked = np.take_along_axis(candidates, order, axis=1)
+        chances = np.take_along_axis(scores, order, axis=1) * fallback_chances.sum(
+            axis=1, keepdims=True
+        )
+        is_hidden = (ranked == hidden[:, None]) & (ranked >= 0)
+        is_candidate = is_hidden.any(axis=1)
+
+        # Other pages follow the candidates, in the fallback's order.
+        own = fallback.probabilities(hidden)
+        tie_ranks = np.argsort(described.fallback_order)
+        loses_tie = (fallback_chances == own[:, None]) & (
+            tie_ranks[candidates] > tie_ranks[hidden, None]
+        )
+        promoted = ((fallback_chances < own[:, None]) | loses_tie).sum(axis=1)
+        other_ranks = np.where(hidden >= 0, described.fallback_ranks + promoted, 0)
+        padding = (0, 0), (0, max(0, length - ranked.shape[1]))
+        return Ranking(
+            np.pad(ranked[:, :length], padding, constant_values=-1),
+            np.pad(chances[:, :length], padding),
+            np.where(is_candidate, is_hidden.argmax(axis=1) + 1, other_ranks),
+            np.where(is_candidate, (chances * is_hidden).sum(axis=1), own),
+            np.ones(len(cases), np.bool_),
+        )
+
+    def _ends_next(self, cases: Cases) -> Bools:
+        return cases.is_last & self._for_last_pages
+
+    def _examples(self, steps: Cases, random: np.random.Generator) -> Cases:
+        """A random sample of the steps, with the kind that will be asked for taken first."""
+        if len(steps) <= _MOST_EXAMPLES:
+            return steps
+        lots = random.random(len(steps)) - self._ends_next(steps)
+        return steps.subset(np.sort(np.argpartition(lots, _MOST_EXAMPLES)[:_MOST_EXAMPLES]))
+
+    def _fit(
+        self,
+        examples: Cases,
+        shape: tuple[int, ...],
+        random: np.random.Generator,
+        progress: Progress,
+    ) -> None:
+        """Each example is described by counts that leave its session out, as a test case is."""
+        train = examples.sessions
+        folds = random.permutation(len(train)) % _FOLDS
+        features = np.empty((len(examples), *shape[1:]), np.float32)
+        parts: list[tuple[Ints, Ints, Cases]] = []
+        filled = 0
+        for fold in range(_FOLDS):
+            progress(fold / (_FOLDS + 1), "Fitting the recommender")
+            evidence = Evidence(_keeping_ids(train, folds != fold))
+            for cases in examples.subset(folds[examples.owners] == fold).batches(2048):
+                described = evidence.describe(cases, self._ends_next(cases))
+                features[filled : filled + len(cases)] = described.features
+                filled += len(cases)
+                parts.append((described.candidates, described.cues, cases))
+        candidates = np.concatenate([part[0] for part in parts])
+        is_answer = candidates == np.concatenate([part[2].hidden for part in parts])[:, None]
+        usable = np.flatnonzero(is_answer.any(axis=1))
+        progress(_FOLDS / (_FOLDS + 1), "Fitting the recommender")
+        scorer.fit(
+            self._weights,
+            features,
+            candidates,
+            np.concatenate([part[1] for part in parts]),
+            is_answer.argmax(axis=1),
+            np.concatenate([random.permutation(usable) for _ in range(_PASSES)]),
+            _DENSE_RATE,
+            _PAIR_RATE,
+            _PAIR_DAMPING,
+        )
+
+
+def _keeping_ids(sessions: Sessions, chosen: Bools) -> Sessions:
+    views, offsets = take_rows(sessions.offsets, np.flatnonzero(chosen))
+    return Sessions(sessions.page_ids[views], offsets, sessions.pages)

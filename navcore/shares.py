@@ -1,0 +1,53 @@
+"""Counts out of a total, and whether two such shares really differ."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from navcore.arrays import Bools, Ints
+
+Z_95 = 1.959964
+
+
+class Share(NamedTuple):
+    hits: int
+    total: int
+
+    @property
+    def value(self) -> float:
+        return self.hits / self.total if self.total else 0.0
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% Wilson score interval."""
+        widened = self.total + Z_95**2
+        centre = (self.hits + Z_95**2 / 2) / widened
+        margin = Z_95 * math.sqrt(self.hits * (1 - self.value) + Z_95**2 / 4) / widened
+        return max(0.0, min(centre - margin, self.value)), min(
+            1.0, max(centre + margin, self.value)
+        )
+
+
+class Contrast(NamedTuple):
+    difference: float
+    p_value: float
+
+
+def contrast(in_group: Bools, hit: Bools, strata: Ints | None = None) -> Contrast:
+    """How much more often the group hits than the rest, comparing only within each stratum.
+
+    The Mantel-Haenszel risk difference, with the p-value of the Cochran-Mantel-Haenszel test.
+    """
+    strata = np.zeros(len(hit), np.int64) if strata is None else strata
+    cells = np.bincount(strata * 4 + in_group * 2 + hit, minlength=4 * (int(strata.max()) + 1))
+    tables = cells.reshape(-1, 2, 2).astype(np.float64)
+    tables = tables[tables.sum(axis=2).all(axis=1)]
+    rest, group = tables.sum(axis=2).T
+    hits, total = tables[:, :, 1].sum(axis=1), rest + group
+    excess = float((tables[:, 1, 1] - group * hits / total).sum())
+    variance = float((group * rest * hits * (total - hits) / (total**2 * (total - 1))).sum())
+    if not variance:
+        return Contrast(0.0, 1.0)
+    z = max(abs(excess) - 0.5, 0) / math.sqrt(variance)
+    return Contrast(excess / float((group * rest / total).sum()), math.erfc(z / math.sqrt(2)))
