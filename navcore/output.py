@@ -2,10 +2,12 @@
 
 import re
 import secrets
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from navcore.errors import InputError
+from navcore.wording import listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -13,6 +15,18 @@ if TYPE_CHECKING:
 # A cell that starts like a formula gets an apostrophe in front. So does one that starts with an
 # apostrophe, which makes the change reversible.
 FORMULA_START = r"^([=+\-@\t\r'])"
+
+
+def check_destination(path: Path | None, suffixes: Sequence[str], inputs: Sequence[Path]) -> None:
+    """Refuse, before any work is done, a file that cannot or must not be written."""
+    if path is None:
+        return
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"The name {path.name} must end in {listed(suffixes, 'or')}.")
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+    if path.exists() and any(given.exists() and path.samefile(given) for given in inputs):
+        raise InputError(f"{path} is one of the inputs, and would be lost. Choose another name.")
 
 
 def write_file(path: str | Path, content: bytes) -> None:

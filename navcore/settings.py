@@ -68,8 +68,14 @@ class EvaluationSettings(Section, frozen=True):
 class CanonicalSettings(Section, frozen=True):
     method: Literal["cover", "cut"] = "cover"
     lambda_: Annotated[float, Meta(ge=0, le=1)] = msgspec.field(default=0.35, name="lambda")
+    # 0 leaves the number of behaviors to the data.
     k: Annotated[int, Meta(ge=0, le=50)] = 0
+    solver: Literal["low-rank", "cvxpy"] = "low-rank"
+    cost: Literal["unit", "link"] = "unit"
     group_by: str = ""
+    reaching: str = ""
+    drop_failed: bool = True
+    unexplained_above: Annotated[float, Meta(ge=0, le=1)] = 0.6
 
 
 class Settings(Section, frozen=True):

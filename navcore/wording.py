@@ -5,6 +5,7 @@ from collections.abc import Sequence
 START = "(start)"
 LEAVE = "(leaves)"
 OTHER = "(other pages)"
+PATH_SEPARATOR = " → "
 
 
 def counted(number: int, noun: str) -> str:
@@ -35,4 +36,4 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
 
 
 def path_text(pages: Sequence[str]) -> str:
-    return " → ".join(pages)
+    return PATH_SEPARATOR.join(pages)

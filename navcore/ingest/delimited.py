@@ -9,7 +9,7 @@ from navcore.errors import InputError
 from navcore.ingest.columns import assign_roles
 from navcore.settings import InputSettings
 
-_SEPARATORS = ",;\t|"
+SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 50
 
 
@@ -29,7 +29,7 @@ def find_header(text: str, settings: InputSettings) -> Header | None:
     best, best_roles = None, 0
     lines = first_lines(text, _LINES_ABOVE_HEADER)
     for number, line in enumerate(lines):
-        for separator in _SEPARATORS:
+        for separator in SEPARATORS:
             names = _cells(line, separator)
             roles = assign_roles(names, settings)
             below = [_cells(row, separator) for row in lines[number + 1 :] if row.strip()]

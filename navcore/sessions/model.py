@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from navcore.arrays import Bools, Ints, offsets_of, row_numbers, take_rows
 from navcore.errors import InputError
@@ -145,9 +146,11 @@ class Sessions:
             digest.update(self.attributes[name].codes.data)
         return digest.hexdigest()
 
-    def select(self, chosen: Ints | Bools) -> "Sessions":
+    def select(self, chosen: ArrayLike) -> "Sessions":
         """The sessions at these positions, or where this mask is true."""
-        rows = np.arange(len(self))[chosen]
+        chosen = np.asarray(chosen)
+        rows = np.flatnonzero(chosen) if chosen.dtype == np.bool_ else chosen.astype(np.int64)
+        rows = np.where(rows < 0, rows + len(self), rows)
         views, offsets = take_rows(self.offsets, rows)
         page_ids, pages = _without_unused(self.page_ids[views], self.pages)
         return Sessions(
@@ -159,6 +162,12 @@ class Sessions:
             self.in_click_order,
             None if self.still_open is None else self.still_open[rows],
         )
+
+    def containing(self, page: str) -> Bools:
+        """For each session, whether it views `page`."""
+        if page not in self.pages:
+            raise InputError(f"No session views the page {page}.")
+        return np.logical_or.reduceat(self.page_ids == self.pages.index(page), self.offsets[:-1])
 
     def ids_among(self, pages: Sequence[str]) -> Ints:
         """`page_ids` as positions in another list of pages, with -1 for a page that it lacks."""

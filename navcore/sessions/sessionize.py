@@ -12,6 +12,7 @@ from navcore.sessions import agents, referrers, rules, urls
 from navcore.sessions.ledger import Ledger
 from navcore.sessions.model import Attribute, Sessions
 from navcore.settings import SessionSettings
+from navcore.wording import counted, listed
 
 _SECOND = 1_000_000
 _YEAR = 365 * 86_400 * _SECOND
@@ -26,6 +27,17 @@ class Loaded:
     sessions: Sessions
     ledger: Ledger
     formats: tuple[str, ...]
+    # What the analyst should know before trusting the sessions.
+    notes: tuple[str, ...]
+
+    @property
+    def sentence(self) -> str:
+        sessions = self.sessions
+        return (
+            f"{counted(len(sessions), 'session')} with {counted(sessions.page_views, 'view')} of "
+            f"{counted(len(sessions.pages), 'page')}, from {counted(self.ledger.read, 'record')} "
+            f"({listed(self.formats)})."
+        )
 
 
 def sessionize(records: Records, settings: SessionSettings) -> Loaded:
@@ -46,7 +58,7 @@ def sessionize(records: Records, settings: SessionSettings) -> Loaded:
             views = views.with_columns(still_open=_near_a_break(views, records, settings))
         dropped["reload"] = len(ordered) - len(views)
     ledger = Ledger(len(views), {why: n for why, n in dropped.items() if n}, records.unreadable)
-    return Loaded(_sessions(views, records.in_click_order), ledger, records.formats)
+    return Loaded(_sessions(views, records.in_click_order), ledger, records.formats, ())
 
 
 def _changes(*columns: str) -> pl.Expr:

@@ -10,13 +10,13 @@ from navcore.automata.kernels.statistics import (
     could_differ_from_none,
     differ,
 )
-from navcore.compiled import inlined, kernel
+from navcore.compiled import kernel
 
 AGREE, ENDING = -2, -1
 PRIOR_STRENGTH = 30.0
 
 
-@inlined
+@kernel
 def first_difference(
     states: Structs,
     edges: Structs,

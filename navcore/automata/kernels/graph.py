@@ -15,6 +15,7 @@ _WIDE = 6
 
 STATE = np.dtype(
     [
+        ("page_bits", "i8"),  # bit p mod 64 is set if it has an edge for page p
         ("visits", "i4"),
         ("ends", "i4"),
         ("first_edge", "i4"),
@@ -64,6 +65,7 @@ def attach(states: Structs, edges: Structs, buckets: Ints, edge: int, owner: int
     edges[edge]["owner"], edges[edge]["next"] = owner, state["first_edge"]
     state["first_edge"] = edge
     state["degree"] += 1
+    state["page_bits"] |= 1 << (edges[edge]["page"] & 63)
     state["largest_count"] = max(state["largest_count"], edges[edge]["count"])
     if state["degree"] > _WIDE:
         listed = edge
@@ -106,7 +108,7 @@ def fill(
         state["visits"], state["ends"] = visits[number], ends[number]
         state["first_edge"], state["degree"], state["largest_count"] = NONE, 0, 0
         state["page"], state["rank"], state["home"] = state_pages[number], number, number
-        state["role"], state["link"] = UNTOUCHED, NONE
+        state["role"], state["link"], state["page_bits"] = UNTOUCHED, NONE, 0
     for number in range(len(edges) - 1, -1, -1):
         edge = edges[number]
         edge["page"], edge["count"] = state_pages[targets[number]], counts[number]

@@ -18,7 +18,7 @@ from navcore.automata.kernels.graph import (
     find_edge,
 )
 from navcore.automata.kernels.queue import drop_first, enqueue
-from navcore.automata.kernels.statistics import BAYES_FACTOR, MergeTest
+from navcore.automata.kernels.statistics import BAYES_FACTOR, MergeTest, differ
 from navcore.compiled import kernel
 
 PROMOTE_BELOW = -8.0
@@ -81,14 +81,52 @@ def run(
 @kernel
 def _first_compatible(work: Workspace, test: MergeTest, candidate: int) -> tuple[int, int]:
     states, edges, buckets, pairs = work.states, work.edges, work.buckets, work.pairs
+    # Nearly every rejection is over the candidate's busiest page, so that one is tested first.
+    visits, busiest = states[candidate]["visits"], states[candidate]["first_edge"]
+    while busiest != NONE and edges[busiest]["count"] < states[candidate]["largest_count"]:
+        busiest = edges[busiest]["next"]
+    page = NONE if busiest == NONE else edges[busiest]["page"]
+    count = states[candidate]["ends"] if busiest == NONE else edges[busiest]["count"]
     settled, effort = np.int64(work.groups[0, 0]), 0
-    while settled != NONE:
-        page, row = first_difference(states, edges, buckets, pairs, test, settled, candidate)
+    while True:
+        settled, skipped = _next_plausible(
+            states, edges, buckets, test, settled, page, visits, count
+        )
+        effort += skipped
+        if settled == NONE:
+            return settled, effort
+        differing, row = first_difference(states, edges, buckets, pairs, test, settled, candidate)
         effort += row + 1
-        if page == AGREE:
-            break
+        if differing == AGREE:
+            return settled, effort
         settled = states[settled]["link"]
-    return settled, effort
+
+
+@kernel
+def _next_plausible(
+    states: Structs,
+    edges: Structs,
+    buckets: Ints,
+    test: MergeTest,
+    settled: int,
+    page: int,
+    visits: int,
+    count: int,
+) -> tuple[int, int]:
+    """The first settled state from here on that agrees with `count` of `visits` going to `page`."""
+    skipped = 0
+    while settled != NONE:
+        state, own = states[settled], 0
+        if page == NONE:
+            own = state["ends"]
+        elif state["page_bits"] >> (page & 63) & 1:
+            edge = find_edge(states, edges, buckets, settled, page)
+            own = 0 if edge == NONE else edges[edge]["count"]
+        if not differ(test, state["visits"], own, visits, count):
+            break
+        settled = state["link"]
+        skipped += 1
+    return settled, skipped
 
 
 @kernel

@@ -33,7 +33,7 @@ def differ(test: MergeTest, n1: int, f1: int, n2: int, f2: int) -> bool:
         return alike < test.alpha * _ROUNDING * total and 2 * alike < total
     if min(n1, n2) * min(hits, total - hits) > _SMALLEST_EXPECTED_COUNT * total:
         return _z_exceeds(test, n1, f1, n2, f2)
-    return _fisher_p(n1, f1, n2, f2) < test.alpha * _ROUNDING
+    return _fisher_rejects(test.alpha * _ROUNDING, n1, f1, n2, f2)
 
 
 @kernel
@@ -55,8 +55,8 @@ def _z_exceeds(test: MergeTest, n1: int, f1: int, n2: int, f2: int) -> bool:
 
 
 @kernel
-def _fisher_p(n1: int, f1: int, n2: int, f2: int) -> float:
-    """The two-sided p-value: the total chance of the tables no likelier than the observed one."""
+def _fisher_rejects(alpha: float, n1: int, f1: int, n2: int, f2: int) -> bool:
+    """Whether the tables no likelier than the observed one have a total chance below alpha."""
     total, hits = n1 + n2, f1 + f2
     drawn, seen = (n1, f1) if n1 < n2 else (n2, f2)
     if 2 * hits > total:
@@ -64,14 +64,18 @@ def _fisher_p(n1: int, f1: int, n2: int, f2: int) -> float:
     # The corner cell's mean is at most 5, so 60 terms hold all of its distribution.
     last, rest = min(drawn, hits, 60), total - drawn - hits
     if seen > last:
-        return 0.0
+        return True
+    if seen == 0 and drawn * hits <= (1 - alpha) * total:  # that table alone is likely enough
+        return False
     observed = 1.0
     for x in range(seen):
         observed *= (drawn - x) * (hits - x) / ((x + 1) * (rest + x + 1))
     term, everything, as_extreme = 1.0, 0.0, 0.0
     for x in range(last + 1):
+        if term < 1e-11 * as_extreme and x > seen:
+            break
         everything += term
         if term <= observed * (1 + 1e-7):
             as_extreme += term
         term *= (drawn - x) * (hits - x) / ((x + 1) * (rest + x + 1))
-    return as_extreme / everything
+    return as_extreme < alpha * everything

@@ -1,0 +1,3 @@
+from navcore.cli import main
+
+main()

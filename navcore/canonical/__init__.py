@@ -1,0 +1,1 @@
+"""Canonical behaviors: the few sessions that best stand for all."""

@@ -1,0 +1,144 @@
+"""The canonical behaviors of a group, with every session labelled by its nearest one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from navcore.arrays import Bools, Floats, Ints
+from navcore.canonical.cut import Cut
+from navcore.canonical.measures import Measure
+from navcore.sessions.model import Sessions
+from navcore.shares import Share
+from navcore.wording import counted, listed, path_text, percent
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+UNEXPLAINED, ONE_PAGE = -1, -2
+_CELLS_AT_ONCE = 4_000_000
+
+
+@dataclass(frozen=True)
+class Behavior:
+    """A real path, and the sessions that lie nearest to it."""
+
+    pages: tuple[str, ...]
+    sessions: int
+    share: float
+    exact: int
+    # Among all attempts that lie nearest to it, failed ones too. None where outcomes are unknown.
+    success: Share | None
+    median_seconds: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class BehaviorGroup:
+    """Shares are of the `compared` sessions: not one-page visits, nor failed attempts left out."""
+
+    name: str
+    behaviors: tuple[Behavior, ...]
+    sessions: Sessions
+    # For each of `sessions`: its number in the whole data, its behavior (or UNEXPLAINED or
+    # ONE_PAGE), its distance from the nearest behavior, and whether it was compared.
+    numbers: Ints
+    labels: Ints
+    distances: Floats
+    compared: Bools
+    cut: Cut | None
+    measure: Measure
+    unexplained_above: float
+
+    @property
+    def unexplained(self) -> int:
+        return int((self.compared & (self.labels == UNEXPLAINED)).sum())
+
+    @property
+    def one_page(self) -> int:
+        return int((self.labels == ONE_PAGE).sum())
+
+    @property
+    def failed(self) -> int:
+        return len(self.sessions) - self.one_page - int(self.compared.sum())
+
+    @property
+    def coverage(self) -> float:
+        return sum(behavior.sessions for behavior in self.behaviors) / max(int(self.compared.sum()), 1)
+
+    @property
+    def mean_distance(self) -> float:
+        return float(self.distances[self.compared].mean()) if self.behaviors else 0.0
+
+    @property
+    def sentence(self) -> str:
+        if not self.behaviors:
+            return "No path to compare: every session here is a one-page visit or a failed attempt."
+        count = len(self.behaviors)
+        which = "successful " if self.failed else ""
+        longer = " of two or more pages" if self.one_page else ""
+        return (
+            f"{counted(count, 'path')} {'stands' if count == 1 else 'stand'} for {percent(self.coverage)} "
+            f"of the {counted(int(self.compared.sum()), which + 'session')}{longer}."
+        )
+
+    @property
+    def remainder(self) -> str:
+        """The sessions that no behavior stands for, or ""."""
+        kinds = (
+            (self.unexplained, "unexplained session"),
+            (self.one_page, "one-page visit"),
+            (self.failed, "failed attempt"),
+        )
+        parts = [
+            f"{counted(n, kind)} ({percent(n / len(self.sessions))})" for n, kind in kinds if n
+        ]
+        return f"Set apart, of all {len(self.sessions):,}: {listed(parts)}." if parts else ""
+
+    def classify(self, path: Sequence[str]) -> tuple[int | None, float]:
+        """The place in `behaviors` of the one nearest to `path` (None if too far), and the distance."""
+        if not self.behaviors:
+            return None, 1.0
+        canonical = Sessions.from_paths(behavior.pages for behavior in self.behaviors)
+        places, distances = nearest(canonical, Sessions.from_paths([path]), self.measure)
+        return None if is_far(distances, self.unexplained_above)[0] else int(places[0]), float(
+            distances[0]
+        )
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each session, with its behavior's letter."""
+        import pandas as pd
+
+        names = np.array([*map(letter, range(len(self.behaviors))), "one page", "unexplained"])
+        return pd.DataFrame(
+            {
+                "session": self.numbers,
+                "group": self.name,
+                "behavior": names[self.labels],
+                "distance": np.where(
+                    self.labels == ONE_PAGE, np.nan, self.distances.astype(float).round(4)
+                ),
+                "compared": self.compared,
+                "path": [path_text(path) for path in self.sessions],
+            }
+        )
+
+
+def letter(place: int) -> str:
+    """A, B, ... Z, AA, AB."""
+    return (letter(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)
+
+
+def is_far(distances: Floats, limit: float) -> Bools:
+    return distances > limit + 1e-6
+
+
+def nearest(canonical: Sessions, paths: Sessions, measure: Measure) -> tuple[Ints, Floats]:
+    """For each path, its nearest canonical path (the first, of equals) and the distance to it."""
+    places, distances = np.empty(len(paths), np.int64), np.empty(len(paths), np.float32)
+    step = max(1, _CELLS_AT_ONCE // len(canonical))
+    for first in range(0, len(paths), step):
+        rows = np.arange(first, min(first + step, len(paths)))
+        table = measure.distances(canonical, paths.select(rows))
+        places[rows], distances[rows] = table.argmin(axis=0), table.min(axis=0)
+    return places, distances

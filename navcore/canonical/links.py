@@ -1,0 +1,73 @@
+"""The site as a graph of links: given as a list, or else the transitions that were observed."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from navcore.arrays import Ints
+from navcore.automata.hypothesis import transition_counts
+from navcore.errors import InputError
+from navcore.sessions.model import Sessions
+
+# Pages this many links apart, or more, are as different as pages can be.
+FAR = 3
+MAX_PAGE_PAIRS = 400_000_000
+
+
+class Links:
+    def __init__(self, walks: Sessions) -> None:
+        """Every step of every walk is a link."""
+        self.digest = walks.digest
+        self._numbers = {page: number for number, page in enumerate(walks.pages)}
+        table, size = transition_counts(walks), len(walks.pages)
+        steps = sparse.csr_array(
+            (table.values > 0, table.columns, table.offsets), (size + 1, size + 1)
+        )
+        # One more row and column, both empty, stand for any page that the graph lacks.
+        self._matrix = steps[:size, :size]
+        self._matrix.resize((size + 1, size + 1))
+
+    def known_share(self, pages: Sequence[str]) -> float:
+        return sum(page in self._numbers for page in pages) / len(pages)
+
+    def hops(self, left: Sequence[str], right: Sequence[str]) -> Ints:
+        """For each pair of pages, the links between them in the shorter direction, up to FAR."""
+        if len(left) * len(right) > MAX_PAGE_PAIRS:
+            raise InputError(
+                "Link distance is limited to 20,000 pages. Choose a smaller group, or unit cost."
+            )
+        rows, columns = self._ids(left), self._ids(right)
+        hops = np.full((len(rows), len(columns)), FAR, np.int8)
+        for matrix in (self._matrix, self._reversed):
+            into = matrix[:, columns]
+            for first in range(0, len(rows), 1000):
+                block, out = hops[first : first + 1000], matrix[rows[first : first + 1000]]
+                block[(out @ into).toarray() & (block > 2)] = 2
+                block[out[:, columns].toarray()] = 1
+        column_of = {page: column for column, page in enumerate(right)}
+        for row, page in enumerate(left):
+            if page in column_of:
+                hops[row, column_of[page]] = 0
+        return hops
+
+    def fewest_clicks(self, origin: str, destination: str) -> int | None:
+        """None if the graph has no such route."""
+        source, target = self._ids([origin, destination])
+        reached = np.zeros(len(self._numbers) + 1, np.bool_)
+        frontier, clicks = np.array([source]), 0
+        while len(frontier) and target < len(self._numbers):
+            reached[frontier] = True
+            if reached[target]:
+                return clicks
+            onward = np.unique(self._matrix[frontier].indices)
+            frontier, clicks = onward[~reached[onward]], clicks + 1
+        return None
+
+    @cached_property
+    def _reversed(self) -> "sparse.csr_array[np.bool_]":
+        return self._matrix.T.tocsr()
+
+    def _ids(self, pages: Sequence[str]) -> Ints:
+        return np.array([self._numbers.get(page, len(self._numbers)) for page in pages], np.int64)

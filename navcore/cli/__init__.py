@@ -1,0 +1,19 @@
+"""The `navcore` command."""
+
+import io
+import sys
+
+from navcore.cli.commands import app
+from navcore.cli.terminal import printable
+from navcore.errors import InputError
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="navcore")
+    except InputError as error:
+        sys.exit(f"navcore: {printable(str(error))}")
+    except MemoryError:
+        sys.exit("navcore: This needs more memory than there is. Use fewer files at a time.")

@@ -1,0 +1,54 @@
+"""Which sessions train and which test."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from navcore.errors import InputError
+from navcore.sessions.model import Sessions
+from navcore.settings import EvaluationSettings
+
+FEWEST_SESSIONS = 30
+
+
+@dataclass(frozen=True)
+class Split:
+    train: Sessions
+    test: Sessions
+    description: str
+
+
+def split_sessions(
+    sessions: Sessions, settings: EvaluationSettings, test: Sessions | None = None
+) -> Split:
+    """Two thirds train: the earlier ones where there are times. A given `test` set is used whole."""
+    if test is not None:
+        if not len(sessions):
+            raise InputError("There is no session to train on.")
+        if not (test.lengths > 1).any():
+            raise InputError(
+                "The test data needs at least 1 session of two or more pages, and has none."
+            )
+        return Split(sessions, test, "a separate test set")
+    usable = sessions.lengths > 1
+    if usable.sum() < FEWEST_SESSIONS:
+        raise InputError(
+            f"Evaluation needs at least {FEWEST_SESSIONS} sessions of two or more pages, and this data has {usable.sum()}."
+        )
+    return two_thirds(sessions, settings)
+
+
+def two_thirds(sessions: Sessions, settings: EvaluationSettings) -> Split:
+    starts = sessions.starts
+    if settings.split == "auto" and starts is not None and starts.min() < starts.max():
+        order, description = np.argsort(starts, kind="stable"), "the latest third of the sessions"
+    else:
+        order = np.random.default_rng(settings.seed).permutation(len(sessions))
+        description = f"a random third of the sessions (seed {settings.seed})"
+    trains = np.zeros(len(sessions), np.bool_)
+    trains[order[: len(order) * 2 // 3]] = True
+    if not all((sessions.lengths[part] > 1).any() for part in (trains, ~trains)):
+        raise InputError(
+            "One part of the split holds only one-page visits. Choose the random split, or another seed."
+        )
+    return Split(sessions.select(trains), sessions.select(~trains), description)

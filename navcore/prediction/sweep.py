@@ -1,0 +1,135 @@
+"""The 2004 paper's experiment: its four learners across alpha."""
+
+import os
+import threading
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from navcore.automata.hypothesis import Hypothesis, initial_hypothesis
+from navcore.automata.learner import learn_from
+from navcore.prediction.cases import Cases
+from navcore.prediction.counting_models import AutomatonModel, Markov
+from navcore.prediction.metrics import Score, score
+from navcore.prediction.models import TITLES
+from navcore.prediction.split import Split, split_sessions, two_thirds
+from navcore.progress import Progress, part, silent
+from navcore.sessions.model import Sessions
+from navcore.settings import (
+    DEFAULTS,
+    AutomatonName,
+    AutomatonSettings,
+    EvaluationSettings,
+    Settings,
+)
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+VARIANTS: tuple[AutomatonName, ...] = ("alergia", "alergia-proportions", "hpa", "hpa-proportions")
+ALPHAS = (0.0001, 0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 0.9)
+# The proportions test takes time quadratic in its states, so large data is sampled.
+MOST_TRAINING_VIEWS = 120_000
+
+
+@dataclass(frozen=True)
+class Sweep:
+    # Each variant at each alpha, on a third of the training sessions held out for the purpose.
+    validation: dict[AutomatonSettings, Score]
+    # Each variant at its best alpha there, refitted on all training sessions, on the test set.
+    best: dict[AutomatonSettings, Score]
+    markov: Score
+    training_sessions: int
+    is_sampled: bool
+
+    @property
+    def sentence(self) -> str:
+        point, top = max(self.best.items(), key=lambda entry: entry[1].mrr)
+        sample = "a sample of " if self.is_sampled else ""
+        return (
+            f"Of the paper's learners, {TITLES[point.model]} at alpha {point.alpha:g} scores highest: "
+            f"MRR {top.mrr:.3f}, against {self.markov.mrr:.3f} for a smoothed Markov chain. Each alpha was chosen "
+            f"on a part held out from {sample}{self.training_sessions:,} training sessions."
+        )
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(
+            {
+                "model": TITLES[point.model],
+                "alpha": point.alpha,
+                "scored on": name,
+                "states": result.states,
+                "MRR": result.mrr,
+                "utility": result.utility,
+                "followed": result.followed,
+            }
+            | {f"recall@{place}": recall for place, recall in enumerate(result.recall, 1)}
+            for name, scores in (("test", self.best), ("validation", self.validation))
+            for point, result in scores.items()
+        )
+
+
+def sweep(
+    sessions: Sessions,
+    *,
+    test: Sessions | None = None,
+    settings: Settings = DEFAULTS,
+    progress: Progress = silent,
+) -> Sweep:
+    """Try the paper's four learners at each of ALPHAS. The best alpha is the one with the best MRR."""
+    chosen = settings.evaluation
+    whole = split_sessions(sessions, chosen, test)
+    train = whole.train
+    if is_sampled := train.page_views > MOST_TRAINING_VIEWS:
+        lots = np.random.default_rng(chosen.seed).random(len(train))
+        train = train.select(lots < MOST_TRAINING_VIEWS / train.page_views)
+    grid = [AutomatonSettings(model=model, alpha=alpha) for model in VARIANTS for alpha in ALPHAS]
+    validation = _score_all(
+        grid, two_thirds(train, chosen), chosen, part(progress, 0, 2, "Validation")
+    )
+    winners = [
+        max(
+            (point for point in grid if point.model == model),
+            key=lambda point: validation[point].mrr,
+        )
+        for model in VARIANTS
+    ]
+    best = _score_all(
+        winners, Split(train, whole.test, whole.description), chosen, part(progress, 1, 2, "Test")
+    )
+    markov = score(Markov(train), Cases.of(whole.test, train.pages, chosen.protocol), chosen)
+    return Sweep(validation, best, markov, len(train), is_sampled)
+
+
+def _score_all(
+    points: list[AutomatonSettings], split: Split, settings: EvaluationSettings, progress: Progress
+) -> dict[AutomatonSettings, Score]:
+    tree, hpa = (initial_hypothesis(split.train, model) for model in ("alergia", "hpa"))
+    stopped = threading.Event()
+
+    def unless_stopped(share: float, activity: str) -> None:
+        if stopped.is_set():
+            raise CancelledError
+
+    def run(start: Hypothesis, point: AutomatonSettings) -> Score:
+        model = AutomatonModel(split.train, learn_from(start, point, unless_stopped).automaton)
+        cases = Cases.of(split.test, split.train.pages, settings.protocol)
+        return score(model, cases, settings, progress=unless_stopped)
+
+    pool = ThreadPoolExecutor(min(len(points), os.cpu_count() or 1))
+    try:
+        jobs = [
+            pool.submit(run, hpa if point.model.startswith("hpa") else tree, point)
+            for point in points
+        ]
+        while waiting := wait(jobs, timeout=0.1).not_done:
+            done = len(jobs) - len(waiting)
+            progress(done / len(jobs), f"{done} of {len(jobs)} automata")
+        return {point: job.result() for point, job in zip(points, jobs, strict=True)}
+    finally:
+        stopped.set()
+        pool.shutdown(cancel_futures=True)
