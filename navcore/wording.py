@@ -37,3 +37,11 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
 
 def path_text(pages: Sequence[str]) -> str:
     return PATH_SEPARATOR.join(pages)
+
+
+def duration(seconds: float) -> str:
+    """`42 s`, `3 min 5 s`, `2.5 h`."""
+    minutes, rest = divmod(round(seconds), 60)
+    if minutes >= 90:
+        return f"{seconds / 3600:.1f} h"
+    return f"{minutes} min" + f" {rest} s" * bool(rest) if minutes else f"{rest} s"

@@ -65,7 +65,7 @@ class StateNames:
         offsets = self._automaton.entering.offsets
         return int(offsets[state + 1] - offsets[state]) - (state != 0)
 
-    def qualifier(self, state: int) -> str:
+    def qualifier(self, state: int, *, brief: bool = False) -> str:
         """The usual way in, or "" for the only state of its page."""
         if not self._depths[state]:
             return ""
@@ -75,5 +75,7 @@ class StateNames:
             earlier = self._before[earlier]
             way.insert(0, self.main_page(earlier))
         text = "on entry" if way == [START] else f"after {path_text(way)}"
+        if brief:
+            return text
         number = f" ({self._numbers[state]})" if self._numbers[state] else ""
         return text + " and others" * bool(self._has_other_ways[state]) + number

@@ -64,7 +64,9 @@ class BehaviorGroup:
 
     @property
     def coverage(self) -> float:
-        return sum(behavior.sessions for behavior in self.behaviors) / max(int(self.compared.sum()), 1)
+        return sum(behavior.sessions for behavior in self.behaviors) / max(
+            int(self.compared.sum()), 1
+        )
 
     @property
     def mean_distance(self) -> float:

@@ -1,0 +1,1 @@
+"""Results as Plotly figures and SVG diagrams, for the pages and the report alike."""

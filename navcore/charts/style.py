@@ -1,0 +1,72 @@
+"""One palette and one look for every chart."""
+
+import html
+import re
+import zlib
+
+import plotly.graph_objects as go
+
+from navcore.settings import ModelName
+from navcore.wording import shortened
+
+# Okabe and Ito's colours for colour-blind readers, then some of Paul Tol's.
+BLUE, ORANGE, GREEN, PINK, SKY, RED = (
+    "#1f7fc0",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#56b4e9",
+    "#d55e00",
+)
+PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, "#999933", "#8a6fd1", "#44aa99", "#aa4466")
+GREY = "#8d98a5"
+
+MODEL_COLOURS: dict[ModelName, str] = {
+    "anchored": BLUE,
+    "markov": GREY,
+    "recommender": GREEN,
+    "alergia": ORANGE,
+    "variable-order": PINK,
+    "popular": PALETTE[6],
+    "alergia-proportions": RED,
+    "hpa": SKY,
+    "hpa-proportions": PALETTE[7],
+}
+
+
+def nth_colour(place: int) -> str:
+    """Grey for a negative place, which stands for no group."""
+    return GREY if place < 0 else PALETTE[place % len(PALETTE)]
+
+
+def page_colour(page: str) -> str:
+    """By the page's section, and by its name alone, so that it is the same on every chart."""
+    section = re.split(r"[/_]", page.lstrip("/"))[0] if "/" in page else page
+    return PALETTE[zlib.crc32(section.encode("utf-8", "replace")) % len(PALETTE)]
+
+
+def translucent(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def inert(text: str, limit: int = 300) -> str:
+    """Plotly renders some HTML in labels, so text from a file is escaped."""
+    return html.escape(shortened(text, limit), quote=False)
+
+
+def figure(
+    *traces: object, height: int, x_title: str = "", y_title: str = "", legend: bool = False
+) -> go.Figure:
+    return go.Figure(
+        list(traces),
+        {
+            "height": height,
+            "margin": {"l": 8, "r": 12, "t": 8, "b": 8},
+            "showlegend": legend,
+            "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.01, "x": 0},
+            "xaxis": {"title": {"text": x_title}, "automargin": True, "zeroline": False},
+            "yaxis": {"title": {"text": y_title}, "automargin": True, "zeroline": False},
+            "dragmode": False,
+        },
+    )

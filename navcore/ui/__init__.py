@@ -1,0 +1,1 @@
+"""The dashboard. No other part of Navcore imports Streamlit."""

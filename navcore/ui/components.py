@@ -1,0 +1,44 @@
+"""The parts of the dashboard that run in the browser. Their sources are in browser/."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from navcore.charts.diagram import DIAGRAM_CSS
+
+
+@cache
+def source(name: str) -> str:
+    return (Path(__file__).with_name("browser") / name).read_text("utf-8")
+
+
+def diagram(svg: str, key: str, on_click: Callable[[int], None] | None = None) -> None:
+    def clicked() -> None:
+        if on_click and st.session_state[key].clicked is not None:
+            on_click(int(st.session_state[key].clicked))
+
+    mount = st.components.v2.component(
+        "diagram", html="<div></div>", css=DIAGRAM_CSS, js=source("diagram.js")
+    )
+    mount(data=svg, key=key, on_clicked_change=clicked)
+
+
+def requested_frame(key: str) -> int:
+    """The first step of the frames that the replay asked for last."""
+    return int(st.session_state.get(key, {}).get("first") or 0)
+
+
+def replay(data: dict[str, object], key: str) -> None:
+    script = source("replay_stage.js") + source("replay.js")
+    mount = st.components.v2.component(
+        "replay", html=source("replay.html"), css=source("replay.css"), js=script
+    )
+    mount(data=data, key=key, on_first_change=lambda: None)
+
+
+def remember(name: str, key: str) -> None:
+    st.components.v2.component("remember", js=source("remember.js"))(
+        data={"name": name, "key": key}, key="remember"
+    )

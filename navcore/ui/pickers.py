@@ -1,0 +1,26 @@
+"""Choosing pages."""
+
+from typing import Any
+
+import streamlit as st
+
+from navcore.arrays import largest_first
+from navcore.ui import work
+from navcore.ui.binding import choice
+
+
+def pages_by_traffic() -> list[str]:
+    sessions = work.sessions()
+    return work.remembered(
+        "by traffic",
+        lambda: [sessions.pages[page] for page in largest_first(sessions.views_per_page).tolist()],
+    )
+
+
+def page(label: str, name: str, default: str | None = None, **options: Any) -> str | None:
+    """Without a default, the choice can be cleared."""
+    pages = pages_by_traffic()
+    picked: str | None = st.selectbox(
+        label, pages, index=0 if default else None, **options, **choice(name, default, pages)
+    )
+    return picked

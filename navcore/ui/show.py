@@ -1,0 +1,100 @@
+"""Text, figures and tables. Whatever may come from a user's file is shown through here, as text."""
+
+import re
+from collections.abc import Callable, Mapping
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from navcore.output import table_csv
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import plotly.graph_objects as go
+
+MOST_ROWS = 2000
+
+
+def lead(text: str) -> None:
+    """The answer that a page opens with."""
+    _paragraph("lead", text)
+
+
+def sentence(text: str) -> None:
+    _paragraph("sentence", text)
+
+
+def aside(text: str) -> None:
+    _paragraph("aside", text)
+
+
+def heading(text: str) -> None:
+    _paragraph("heading", text)
+
+
+def problem(text: str) -> None:
+    st.error(literal(text), icon=":material/error:")
+
+
+def notice(text: str) -> None:
+    st.info(literal(text), icon=":material/info:")
+
+
+def figures(values: Mapping[str, str]) -> None:
+    items = (
+        f"<div><b>{escape(value)}</b><span>{escape(label)}</span></div>"
+        for label, value in values.items()
+    )
+    st.html(f'<div class="figures">{"".join(items)}</div>')
+
+
+def chart(figure: "go.Figure", key: str) -> None:
+    st.plotly_chart(figure, key=key, config={"displayModeBar": False})
+
+
+def table(
+    frame: "pd.DataFrame", name: str, formats: Mapping[str, str] | None = None, **options: Any
+) -> Any:
+    """The first rows on the page, and all of them to download."""
+    columns = {
+        column: st.column_config.NumberColumn(format=style)
+        for column, style in (formats or {}).items()
+    }
+    event = st.dataframe(
+        frame.head(MOST_ROWS), hide_index=True, column_config=columns, key=name, **options
+    )
+    label = f"Download all {len(frame):,} rows" if len(frame) > MOST_ROWS else "Download the table"
+    download(label, lambda: table_csv(frame), f"{name}.csv")
+    return event
+
+
+def download(label: str, content: Callable[[], bytes], file_name: str) -> None:
+    st.download_button(
+        label,
+        content,
+        file_name,
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+        key=f"get {file_name}",
+    )
+
+
+def _paragraph(kind: str, text: str) -> None:
+    if text:
+        st.html(f'<p class="{kind}">{escape(text)}</p>')
+
+
+def literal(text: str) -> str:
+    """Markdown that renders as this text: anything but plain words goes in a code span."""
+
+    def quoted(word: re.Match[str]) -> str:
+        if (
+            re.fullmatch(r"""["(]*[^\W_]+([-,.'/][^\W_]+)*[",.:;)]*""", word[0])
+            and "www." not in word[0].lower()
+        ):
+            return word[0]
+        return "`" + word[0].replace("`", "'") + "`"
+
+    return re.sub(r"\S+", quoted, text).replace("\n", "  \n")

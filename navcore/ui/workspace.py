@@ -1,0 +1,122 @@
+"""One user's data, settings and choices. They outlive a page switch and a reload."""
+
+import secrets
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from navcore.ingest.source import Source
+from navcore.samples import SHOP, Sample
+from navcore.server import served_arguments
+from navcore.sessions.sessionize import Loaded, sessionize
+from navcore.settings import DEFAULTS, Settings
+from navcore.ui import components
+from navcore.ui.dataset import Dataset
+
+KEPT_FOR_SECONDS = 4 * 3600
+MOST_KEPT, MOST_BYTES_KEPT = 20, 2**30
+
+
+@dataclass
+class Workspace:
+    dataset: Dataset
+    settings: Settings
+    # What is selected on the pages. Unlike the settings, it is forgotten with the data.
+    choices: dict[str, Any] = field(default_factory=dict)
+    stopped: set[Hashable] = field(default_factory=set)
+    # The last upload, if it could not be used: other settings may yet read it.
+    refused: Sequence[Source] = ()
+    problem: str = ""
+
+    @property
+    def loaded(self) -> Loaded:
+        return loaded_from(self.dataset, self.settings)
+
+    def open(self, dataset: Dataset) -> None:
+        """Raises InputError, and keeps the present data, if the new data gives no session."""
+        settings = self.settings.for_other_data()
+        loaded_from(dataset, settings)
+        self.dataset, self.settings = dataset, settings
+        self.choices, self.stopped, self.refused, self.problem = {}, set(), (), ""
+
+
+def loaded_from(dataset: Dataset, settings: Settings) -> Loaded:
+    return dataset.memo.get(
+        settings.sessions, lambda: sessionize(dataset.records, settings.sessions)
+    )
+
+
+@cache
+def sample_dataset(sample: Sample) -> Dataset:
+    return Dataset.read([Source.from_path(sample.path)], DEFAULTS.input, sample=sample)
+
+
+@cache
+def starting_point() -> tuple[Dataset, Settings]:
+    """What the server was started on, or else the shop."""
+    files, settings_file = served_arguments()
+    settings = Settings.load(settings_file) if settings_file else DEFAULTS
+    if not files:
+        return sample_dataset(SHOP), settings
+    return Dataset.read([Source.from_path(file) for file in files], settings.input), settings
+
+
+class Shelf:
+    """Workspaces held for a reload, under unguessable keys, bounded in number, size and time."""
+
+    def __init__(self) -> None:
+        self._held: OrderedDict[str, tuple[float, Workspace]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def take(self, key: str) -> Workspace | None:
+        """A copy, so that two tabs of one browser do not steer each other."""
+        with self._lock:
+            self._trim()
+            held = self._held.get(key)
+        return held and replace(
+            held[1], choices=dict(held[1].choices), stopped=set(held[1].stopped)
+        )
+
+    def put(self, key: str, workspace: Workspace) -> None:
+        with self._lock:
+            self._held[key] = time.monotonic(), workspace
+            self._held.move_to_end(key)
+            self._trim()
+
+    def _trim(self) -> None:
+        while self._held:
+            datasets = {workspace.dataset for _, workspace in self._held.values()}
+            is_heavy = (
+                len(datasets) > 1 and sum(dataset.size for dataset in datasets) > MOST_BYTES_KEPT
+            )
+            is_stale = time.monotonic() - next(iter(self._held.values()))[0] > KEPT_FOR_SECONDS
+            if not (is_heavy or is_stale or len(self._held) > MOST_KEPT):
+                return
+            self._held.popitem(last=False)
+
+
+_SHELF = Shelf()
+
+
+def current() -> Workspace:
+    workspace: Workspace = st.session_state["workspace"]
+    return workspace
+
+
+def restore_and_keep() -> None:
+    """Find this browser's workspace or begin one, and hold it for the next reload."""
+    # Browsers do not keep cookies apart by port, so each server names its own.
+    cookie = f"navcore-{st.get_option('server.port')}"
+    if "workspace" not in st.session_state:
+        key = str(st.context.cookies.get(cookie, ""))
+        held = _SHELF.take(key)
+        st.session_state["workspace"] = held or Workspace(*starting_point())
+        st.session_state["workspace key"] = key if held else secrets.token_urlsafe(32)
+    _SHELF.put(st.session_state["workspace key"], current())
+    components.remember(cookie, st.session_state["workspace key"])
