@@ -26,21 +26,39 @@ class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
 
 
 class InputSettings(Section, frozen=True):
-    """How to read a table. An empty column name means: recognise it by its header."""
+    """How to read files. An empty text means: recognise it from the content."""
 
     page_column: str = ""
     time_column: str = ""
     visitor_column: str = ""
     session_column: str = ""
     date_order: Literal["auto", "day-first", "month-first"] = "auto"
+    log_format: str = ""
 
 
 class SessionSettings(Section, frozen=True):
     timeout_minutes: Annotated[float, Meta(gt=0, le=525_600)] = 30
-    drop_assets: bool = True
-    drop_errors: bool = True
-    drop_robots: bool = True
     reload_seconds: Annotated[float, Meta(ge=0, le=86_400)] = 30
+    drop_duplicates: bool = True
+    drop_other_events: bool = True
+    drop_other_methods: bool = True
+    drop_assets: bool = True
+    drop_feeds: bool = True
+    drop_prefetches: bool = True
+    drop_redirects: bool = True
+    drop_errors: bool = True
+    drop_named_robots: bool = True
+    drop_robots_txt_readers: bool = True
+    drop_inhuman_rates: bool = True
+    drop_clockwork: bool = True
+    drop_assetless: bool = True
+    detect_routing: bool = True
+    routing_parameters: tuple[str, ...] = ()
+    group_ids: bool = True
+    # Pairs of a regular expression and the name for the pages that it matches.
+    page_rules: tuple[tuple[str, str], ...] = ()
+    # Above 0, a page is cut down to this many segments of its path.
+    section_depth: Annotated[int, Meta(ge=0, le=10)] = 0
 
 
 class AutomatonSettings(Section, frozen=True):
@@ -95,6 +113,10 @@ class Settings(Section, frozen=True):
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
         except (msgspec.DecodeError, UnicodeError) as error:
             raise InputError(f"{path} is not a settings file: {_explained(error)}.") from error
+
+    def for_other_data(self) -> Self:
+        """Without the settings that name a column or a page of the present data."""
+        return self.changed(canonical=self.canonical.changed(group_by="", reaching=""))
 
     def to_toml(self) -> bytes:
         return msgspec.toml.encode(self)

@@ -42,6 +42,6 @@ def path_text(pages: Sequence[str]) -> str:
 def duration(seconds: float) -> str:
     """`42 s`, `3 min 5 s`, `2.5 h`."""
     minutes, rest = divmod(round(seconds), 60)
-    if minutes >= 90:
-        return f"{seconds / 3600:.1f} h"
+    if minutes >= 60:
+        return f"{round(seconds / 3600, 1):,g} h"
     return f"{minutes} min" + f" {rest} s" * bool(rest) if minutes else f"{rest} s"

@@ -14,6 +14,7 @@ from navcore.cli.terminal import progress_bar
 from navcore.errors import InputError
 from navcore.output import check_destination, table_csv, write_file
 from navcore.progress import Progress
+from navcore.sessions.ledger import NoPageViewError
 from navcore.settings import AUTOMATON_NAMES, DEFAULTS, MODEL_NAMES, Settings
 
 if TYPE_CHECKING:
@@ -64,7 +65,12 @@ def sessions(
     """Make sessions, and account for every record."""
     check_destination(out, (".jsonl", ".csv", ".parquet"), files)
     with progress_bar() as progress:
-        loaded = navcore.load(*files, settings=_settings(settings, timeout), progress=progress)
+        try:
+            loaded = navcore.load(*files, settings=_settings(settings, timeout), progress=progress)
+        except NoPageViewError as error:
+            if as_json:  # the account of the records is worth having all the same
+                summaries.of_ledger(error.ledger).print(as_json)
+            raise
         if out:
             navcore.save_sessions(loaded.sessions, out)
     summaries.of_sessions(loaded).print(as_json)

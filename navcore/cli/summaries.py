@@ -13,37 +13,40 @@ if TYPE_CHECKING:
     from navcore.prediction.evaluation import Evaluation
     from navcore.prediction.metrics import Score
     from navcore.prediction.sweep import Sweep
+    from navcore.sessions.ledger import Ledger
     from navcore.sessions.sessionize import Loaded
 
 _MOST_GROUPS_PRINTED = 50
 
 
 def of_sessions(loaded: Loaded) -> Summary:
-    sessions, ledger = loaded.sessions, loaded.ledger
+    sessions, account = loaded.sessions, of_ledger(loaded.ledger)
+    sizes = {
+        "sessions": len(sessions),
+        "pages": len(sessions.pages),
+        "still_open": int((~sessions.finished).sum()),
+    }
+    return Summary(
+        account.data | sizes | {"notes": loaded.notes},
+        [loaded.sentence, *account.lines, *loaded.notes],
+    )
+
+
+def of_ledger(ledger: Ledger) -> Summary:
     records = {
         "read": ledger.read,
         "kept": ledger.kept,
         "dropped": dict(ledger.dropped),
         "unreadable": ledger.unreadable,
     }
+    rows = (
+        {"read": ledger.read}
+        | {f"  {why}": count for why, count in ledger.losses.items()}
+        | {"kept": ledger.kept}
+    )
     return Summary(
-        {
-            "sessions": len(sessions),
-            "pages": len(sessions.pages),
-            "page_views": sessions.page_views,
-            "still_open": int((~sessions.finished).sum()),
-            "records": records,
-        },
-        [
-            loaded.sentence,
-            *aligned(
-                [
-                    ("read", f"{ledger.read:,}"),
-                    *((why, f"{n:,}") for why, n in ledger.outcomes().items()),
-                ]
-            ),
-            *loaded.notes,
-        ],
+        {"sessions": 0, "pages": 0, "page_views": ledger.kept, "records": records},
+        aligned([(label, f"{count:,}") for label, count in rows.items()]),
     )
 
 

@@ -2,57 +2,59 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from navcore.errors import InputError
+from navcore.ingest.field_names import ADDRESSES, CONTAINERS, ORDER_KEYS, ROLES, SEGMENTS
 from navcore.settings import InputSettings
 
-# For each role, the names that it goes by, the most telling first, in the form of `plain`.
-_NAMES = {
-    "page": "pagelocation pageurl currenturl pageurlpath pagepath pagepathandscreenclass page url "
-    "uri csuristem requesturi pathname path pagename screenname screen location pagetitle pageid",
-    "event": "eventname event eventtype action activity",
-    "time": "eventtimestamp derivedtstamp timestamp datetime eventtime timestamputc ts time "
-    "createdat occurredat visitedat viewedat timeutc seconds",
-    "date": "date eventdate day",
-    "visitor": "userpseudoid visitorid domainuserid deviceid anonymousid distinctid clientid "
-    "cookieid userid participantid customerid visitor participant user customer subject uid "
-    "username email",
-    "address": "clientip ipaddress ip cip remoteaddr remoteip remotehost client host",
-    "session": "sessionid gasessionid domainsessionid visitid session visit caseid trialid trial",
-    "task": "task taskid taskname",
-    "step": "step stepnumber stepindex hitnumber sequencenumber seq position order",
-    "sequence": "pagesequence sequence clickpath journey pages",
-    "method": "method httpmethod requestmethod csmethod",
-    "status": "statuscode httpstatus responsecode scstatus status response",
-    "agent": "useragent httpuseragent csuseragent ua",
-    "referrer": "referrer referer pagereferrer httpreferer csreferer",
-}
+_NAMES = {role: names.split() for role, names in ROLES.items()}
+_NAMES |= {f"address{place}": [name] for place, name in enumerate(ADDRESSES.split())}
+_NAMES |= {f"step{place}": [name] for place, name in enumerate(ORDER_KEYS.split())}
+_KNOWN = {name for names in _NAMES.values() for name in names}
+_SEGMENT_OF = {name: segment for segment, names in SEGMENTS.items() for name in names.split()}
 _PERSONAL = re.compile(
-    r"mail|phone|address|postcode|zipcode|birth|token|password|cookie|uuid|ssn|^ip|ip$|"
-    r"^(first|last|full|sur|given|family|display|real|log|nick|contact|member|account)?name$|"
-    r"(user|customer|client|person|participant|member|account|visitor|device|login|owner|employee)"
+    r"mail|phone|addr|street|postcode|postal|zip|birth|token|secret|password|cookie|uuid|guid|ssn|iban|^ip|ip$|"
+    r"search|query|keyword|latitude|longitude|"
+    r"^(first|last|full|sur|given|family|display|real|log|nick|contact)?name$|"
+    r"(user|customer|client|person|participant|member|account|visitor|login|owner|employee|student)"
     r"(id|name|number|no|key)?$"
 )
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
-    """`User ID`, `user_id` and `userId` are one name."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+    """`User ID`, `user_id`, `userId` and `properties.$user_id` are one name."""
+    name = name.strip().casefold()
+    container = next((prefix for prefix in CONTAINERS if name.startswith(prefix)), "")
+    return re.sub(r"[\W_]+", "", name.removeprefix(container))
 
 
 def assign_roles(header: Sequence[str], settings: InputSettings) -> dict[str, int]:
     """The position of the column that plays each role."""
-    names = [plain(name) for name in header]
+    free = {plain(name): position for position, name in reversed(list(enumerate(header)))}
     roles = {
-        role: names.index(plain(name))
+        role: free.pop(plain(name))
         for role, name in _chosen(settings).items()
-        if plain(name) in names
+        if plain(name) in free
     }
-    for role, known in _NAMES.items():
-        free = [n for n in known.split() if n in names and names.index(n) not in roles.values()]
-        if free:
-            roles.setdefault(role, names.index(free[0]))
+    if not _KNOWN.isdisjoint(free):
+        for role, known in _NAMES.items():
+            name = next((name for name in known if name in free), None)
+            if name and role not in roles:
+                roles[role] = free.pop(name)
+    has_address = any(role.startswith("address") for role in roles)
+    # Old logs call the client "host".
+    if "site" in roles and not has_address and not roles.keys() & {"visitor", "session"}:
+        roles["address"] = roles.pop("site")
+    # A server's "user" is whoever logged in, and mostly blank. Its visitors are addresses.
+    if has_address and is_request_log(roles) and not settings.visitor_column:
+        roles.pop("visitor", None)
     return roles
+
+
+def is_request_log(roles: dict[str, int]) -> bool:
+    return "status" in roles and ("method" in roles or "request" in roles)
 
 
 def check_chosen(header: Sequence[str], settings: InputSettings, file_name: str) -> None:
@@ -61,11 +63,23 @@ def check_chosen(header: Sequence[str], settings: InputSettings, file_name: str)
             raise InputError(f"{file_name} has no column {name}. It has {column_list(header)}.")
 
 
+def segment_name(name: str) -> str | None:
+    return _SEGMENT_OF.get(plain(name))
+
+
 def may_be_attribute(name: str) -> bool:
-    """False for a column that could identify a person, or that repeats a role."""
-    name = plain(name)
-    repeats = (known.split() for role, known in _NAMES.items() if role not in ("task", "status"))
-    return bool(name) and not _PERSONAL.search(name) and not any(name in known for known in repeats)
+    """False for a column that could identify a person, repeats a role or lies inside an object."""
+    spelled = plain(name)
+    is_id = re.search(r"(\b|_)(id|ID|Id)$|[a-z]I[dD]$", name) is not None
+    is_role = spelled in _KNOWN and spelled not in ("status", "response", "purpose")
+    is_nested = re.search(r"\w\.[\w$\[]", name) is not None
+    return bool(spelled) and not (is_id or is_role or is_nested or _PERSONAL.search(spelled))
+
+
+def is_wanted(name: str, settings: InputSettings) -> bool:
+    """Whether a field is worth decoding at all."""
+    is_chosen = plain(name) in map(plain, _chosen(settings).values())
+    return is_chosen or plain(name) in _KNOWN or segment_name(name) is not None
 
 
 def column_list(header: Sequence[str]) -> str:

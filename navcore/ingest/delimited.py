@@ -1,12 +1,16 @@
 """Delimited text to a table of strings: the header is the first line that names known columns."""
 
 import csv
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import polars as pl
 
 from navcore.errors import InputError
-from navcore.ingest.columns import assign_roles
+from navcore.ingest.columns import assign_roles, plain
+from navcore.ingest.nested import flatten
+from navcore.ingest.records import Batch
+from navcore.ingest.table import as_lines, read_table
 from navcore.settings import InputSettings
 
 SEPARATORS = ",;\t|"
@@ -32,13 +36,23 @@ def find_header(text: str, settings: InputSettings) -> Header | None:
         for separator in SEPARATORS:
             names = _cells(line, separator)
             roles = assign_roles(names, settings)
-            below = [_cells(row, separator) for row in lines[number + 1 :] if row.strip()]
+            below = (_cells(row, separator) for row in lines[number + 1 :] if row.strip())
             if len(roles) > best_roles and _heads_a_table(names, roles, below):
                 best, best_roles = Header(number, separator, names), len(roles)
     return best
 
 
-def read_cells(text: str, header: Header, file_name: str) -> tuple[pl.DataFrame, pl.DataFrame]:
+def read(text: str, header: Header, settings: InputSettings, file_name: str) -> Batch:
+    cells, overlong = _read_cells(text, header, file_name)
+    names = list(header.names)
+    for place, name in enumerate(header.names):
+        if plain(name) in ("properties", "eventproperties"):
+            inner = flatten(cells.select(pl.nth(place).alias(name)), settings)
+            cells, names = cells.hstack(inner), names + inner.columns
+    return read_table(cells, names, settings, file_name).with_unreadable(as_lines(overlong))
+
+
+def _read_cells(text: str, header: Header, file_name: str) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The rows that fit the header, and those with cells past its end. Columns go by position."""
     width = len(header.names)
     body = "".join(text.split("\n", header.line + 1)[header.line + 1 :])
@@ -60,7 +74,9 @@ def read_cells(text: str, header: Header, file_name: str) -> tuple[pl.DataFrame,
     repeats_header = pl.all_horizontal(
         pl.col(str(position)).eq_missing(name or None) for position, name in enumerate(header.names)
     )
-    cells = cells.filter(pl.any_horizontal(pl.all().is_not_null()), ~repeats_header)
+    cells = cells.filter(
+        pl.any_horizontal(pl.all().is_not_null()), ~repeats_header, pl.first().ne_missing("```")
+    )
     fits = pl.col(str(width)).is_null()
     return cells.filter(fits).drop(str(width)), cells.filter(~fits)
 
@@ -76,9 +92,9 @@ def _cells(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in row]
 
 
-def _heads_a_table(names: list[str], roles: dict[str, int], below: list[list[str]]) -> bool:
+def _heads_a_table(names: list[str], roles: dict[str, int], below: Iterable[list[str]]) -> bool:
     """A session such as `home,search,page,user` has known words too, but no rows to match it."""
-    if not roles.keys() & {"page", "event", "sequence"} and len(roles) < 2:
+    if not roles.keys() & {"page", "event", "sequence", "request"} and len(roles) < 2:
         return False
     if len(names) == 1:
         return "sequence" in roles or names[0].casefold() == "path"

@@ -1,31 +1,45 @@
 """Sessions that Navcore exported, read back as they were."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import polars as pl
 
 from navcore.errors import InputError
-from navcore.ingest.records import ATTRIBUTE, Batch
+from navcore.ingest.records import ATTRIBUTE, Batch, Layout
 from navcore.ingest.source import Source
+from navcore.settings import InputSettings
 
 VERSION_FIELD = "navcore_sessions"
 VERSION = 1
 TIME_LAYOUT = "%Y-%m-%dT%H:%M:%S%.fZ"
-_PARQUET = b"PAR1"
 
 
-def is_export(head: bytes) -> bool:
-    start = head.removeprefix(b"\xef\xbb\xbf").lstrip(b'{" ')
-    return head.startswith(_PARQUET) or start.startswith(VERSION_FIELD.encode())
+def recognises(head: pl.Series) -> bool:
+    return bool(head[0].lstrip('{" ').startswith(VERSION_FIELD))
 
 
-def read_export(source: Source) -> Batch:
-    try:
-        views = _views(b"".join(source.blocks()))
-        if VERSION_FIELD not in views.columns:
-            raise InputError(f"{source.name} is not a Navcore export. Save the table as CSV.")
+def read(source: Source, settings: InputSettings) -> Iterator[Batch]:
+    content = source.text().encode()
+    with _damage_reported(source.name):
+        if content.lstrip().startswith(b"{"):
+            sessions = pl.read_ndjson(io.BytesIO(content), infer_schema_length=None)
+            views = sessions.rename({"pages": "page", "times": "time"}, strict=False).explode(
+                pl.selectors.list()
+            )
+        else:
+            separator = content.lstrip(b'"')[len(VERSION_FIELD) :].lstrip(b'"')[:1].decode() or ","
+            views = pl.read_csv(content, separator=separator, infer_schema=False)
+            views = views.select(pl.all().str.strip_prefix("'")).drop_nulls(VERSION_FIELD)
+    yield from_views(views, source.name)
+
+
+def from_views(views: pl.DataFrame, file_name: str) -> Batch:
+    """`views` has one row for each page view."""
+    with _damage_reported(file_name):
         if not (views[VERSION_FIELD].cast(pl.String) == str(VERSION)).all():
-            raise InputError(f"{source.name} comes from a later Navcore. Upgrade to open it.")
+            raise InputError(f"{file_name} comes from a later Navcore. Upgrade to open it.")
         if views.schema.get("time") == pl.String:
             views = views.with_columns(pl.col("time").str.to_datetime(TIME_LAYOUT, time_unit="us"))
         events = views.select(
@@ -36,12 +50,11 @@ def read_export(source: Source) -> Batch:
             pl.col(f"^{ATTRIBUTE}.*$").cast(pl.String),
         )
         in_order = views.select(_is_true("in_click_order").all()).item()
-    except pl.exceptions.PolarsError as error:
-        cause = str(error).partition("\n")[0]
-        raise InputError(f"{source.name} is a damaged Navcore export: {cause}") from error
     whole = events.drop_nulls(pl.selectors.by_name("session", "url", "time", require_all=False))
     return Batch(
-        whole, "Navcore export", len(events) - len(whole), ready_made=True, in_click_order=in_order
+        whole,
+        Layout("Navcore export", ready_made=True, in_click_order=in_order),
+        len(events) - len(whole),
     )
 
 
@@ -49,12 +62,10 @@ def _is_true(column: str) -> pl.Expr:
     return pl.col(column).cast(pl.String).str.to_lowercase().eq_missing("true")
 
 
-def _views(content: bytes) -> pl.DataFrame:
-    """One row for each page view."""
-    if content.startswith(_PARQUET):
-        return pl.read_parquet(io.BytesIO(content))
-    if content.startswith(b"{"):
-        sessions = pl.read_ndjson(io.BytesIO(content), infer_schema_length=None)
-        sessions = sessions.rename({"pages": "page", "times": "time"}, strict=False)
-        return sessions.explode(pl.selectors.list())
-    return pl.read_csv(content, infer_schema=False).select(pl.all().str.strip_prefix("'"))
+@contextmanager
+def _damage_reported(file_name: str) -> Iterator[None]:
+    try:
+        yield
+    except pl.exceptions.PolarsError as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{file_name} is a damaged Navcore export: {cause}") from error

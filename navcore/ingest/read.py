@@ -1,129 +1,143 @@
-"""Recognise each file by its content, and join what the readers give."""
+"""Reading files into one table of events. No rule is applied, so rules can change without it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from navcore.errors import InputError
-from navcore.ingest import access_log, delimited, exported, sequences, table
+from navcore.ingest.formats import read_batches
+from navcore.ingest.nested import flatten
 from navcore.ingest.overlap import repeated_starts
-from navcore.ingest.records import Batch, Records, new_categories
+from navcore.ingest.records import (
+    MOST_EXAMPLES,
+    ROWS_PER_FILE,
+    Batch,
+    Inventory,
+    Layout,
+    Records,
+    new_categories,
+)
 from navcore.ingest.source import Source
+from navcore.ingest.table import read_table
 from navcore.progress import Progress, silent
 from navcore.settings import InputSettings
 
 if TYPE_CHECKING:
     import pandas as pd
 
+# Files that exports put beside their data.
+_COMPANIONS = ("manifest.json", "_success")
+
+
+@dataclass(frozen=True)
+class FileSummary:
+    name: str
+    layout: Layout
+    records: int
+    has_times: bool
+    unreadable: int
+    examples: tuple[str, ...]
+    line_hashes: NDArray[np.uint64]
+
 
 def read_sources(
     sources: Sequence[Source], settings: InputSettings, progress: Progress = silent
 ) -> Records:
-    """Parse the files. No rule is applied yet, so rules can change without parsing again."""
-    if not sources:
-        raise InputError("No file was given.")
-    categories = new_categories()
-    files, empty = [], []
-    for number, archive in enumerate(sources):
-        for source in archive.members():
-            batches = []
-            progress(number / len(sources), f"Reading {source.name}")
-            for batch in _batches(source, settings):
-                batches.append(_compacted(batch, categories))
-                _check_readable(batches, source.name, is_complete=False)
-                rows = sum(len(batch.events) for batch in batches)
-                progress(number / len(sources), f"Reading {source.name}: {rows:,} records")
-            if batches:
-                files.append(_check_readable(batches, source.name, is_complete=True))
-            else:
-                empty.append(source.name)
-    # Log rotation leaves empty files among full ones, so they are a fault only on their own.
-    if not files:
-        raise InputError(f"{empty[0]} is empty.")
-    return _joined(files)
+    categories, pieces = new_categories(), []
+    summaries: list[FileSummary] = []
+    for place, archive in enumerate(sources):
+        for source in data_files(archive, is_alone=len(sources) == 1):
+
+            def keep(events: pl.DataFrame, place: int = place, name: str = source.name) -> None:
+                pieces.append(events.with_columns(pl.col(pl.String).cast(categories)))
+                progress(place / len(sources), f"Reading {name}: {sum(map(len, pieces)):,} records")
+
+            summaries.append(
+                read_file(source.name, read_batches(source, settings), len(summaries), keep)
+            )
+    inventory = take_inventory(summaries)
+    return Records(pl.concat(pieces, how="diagonal_relaxed", rechunk=True), inventory)
 
 
 def read_frame(frame: "pd.DataFrame", settings: InputSettings) -> Records:
-    """Read a pandas table exactly as its CSV would be read."""
-    header = [str(name) for name in frame.columns]
-    cells = pl.from_pandas(frame.astype("string").set_axis(map(str, range(len(header))), axis=1))
-    batch = _compacted(table.read_table(cells, header, settings, "The table"), new_categories())
-    return _joined([_check_readable([batch], "The table", is_complete=True)])
-
-
-def _batches(source: Source, settings: InputSettings) -> Iterator[Batch]:
-    head = source.head()
-    if exported.is_export(head):
-        yield exported.read_export(source)
-    elif access_log.is_access_log(head):
-        yield from access_log.read_access_log(source)
-    elif head and (text := source.text()).strip():
-        yield _read_text(text, settings, source.name)
-
-
-def _read_text(text: str, settings: InputSettings, name: str) -> Batch:
-    if sequences.is_msweb(text):
-        return sequences.read_msweb(text)
-    header = delimited.find_header(text, settings)
-    if header is None:
-        sequences.refuse_lookalikes(delimited.first_lines(text, 200), name)
-        return sequences.read_sequences(text)
-    cells, overlong = delimited.read_cells(text, header, name)
-    if cells.is_empty() and len(overlong):
-        return Batch(cells, "table", len(overlong), table.first_row(overlong))
-    batch = table.read_table(cells, header.names, settings, name)
-    return replace(
-        batch,
-        unreadable=batch.unreadable + len(overlong),
-        unreadable_example=batch.unreadable_example or table.first_row(overlong),
+    """Read a pandas table as a file with the same columns would be read."""
+    mixed = [name for name, dtype in frame.dtypes.items() if dtype == np.object_]
+    cells = flatten(
+        pl.from_pandas(frame.astype(dict.fromkeys(mixed, "string")).rename(columns=str)), settings
     )
-
-
-def _compacted(batch: Batch, categories: pl.Categorical) -> Batch:
-    return replace(batch, events=batch.events.with_columns(pl.col(pl.String).cast(categories)))
-
-
-def _check_readable(batches: list[Batch], name: str, *, is_complete: bool) -> Batch:
-    """The pieces of one file as one batch, unless most of it could not be read."""
-    events = pl.concat([batch.events for batch in batches])
-    unreadable = sum(batch.unreadable for batch in batches)
-    if unreadable > len(events):
-        example = next((b.unreadable_example for b in batches if b.unreadable_example), "")
-        raise InputError(
-            f"Most of {name} cannot be read as {'an' if batches[0].format[0] == 'a' else 'a'} "
-            f"{batches[0].format}: {unreadable:,} of {unreadable + len(events):,} records. "
-            f"The first is: {example[:300] or 'an empty cell'}"
-        )
-    if is_complete and events.is_empty():
-        raise InputError(f"{name} has no usable rows.")
-    return replace(batches[0], events=events, unreadable=unreadable)
-
-
-def _joined(files: list[Batch]) -> Records:
-    def shape(file: Batch) -> tuple[bool, bool]:
-        return file.ready_made, "time" in file.events.columns
-
-    if odd := [file for file in files if shape(file) != shape(files[0])]:
-        raise InputError(
-            f"These files cannot be joined ({files[0].format} and {odd[0].format}): either all "
-            "or none must be ready-made sessions, and all or none must have times."
-        )
-    no_lines = np.empty(0, np.uint64)
-    repeated = repeated_starts(
-        [f.events["line"].to_numpy() if "line" in f.events.columns else no_lines for f in files]
+    pieces: list[pl.DataFrame] = []
+    summary = read_file(
+        "The table", [read_table(cells, cells.columns, settings, "The table")], 0, pieces.append
     )
-    parts = [
-        file.events.slice(skip).drop("line", strict=False).with_columns(file=pl.lit(n, pl.UInt32))
-        for n, (file, skip) in enumerate(zip(files, repeated, strict=True))
-    ]
-    return Records(
-        pl.concat(parts, how="diagonal_relaxed", rechunk=True),
-        formats=tuple(dict.fromkeys(file.format for file in files)),
-        unreadable=sum(file.unreadable for file in files),
-        overlapping=sum(repeated),
-        ready_made=files[0].ready_made,
-        in_click_order=all(file.in_click_order for file in files),
+    inventory = take_inventory([summary])
+    return Records(pieces[0].with_columns(pl.col(pl.String).cast(new_categories())), inventory)
+
+
+def data_files(archive: Source, *, is_alone: bool) -> Iterable[Source]:
+    for source in archive.members():
+        if (is_alone and source is archive) or not source.name.lower().endswith(_COMPANIONS):
+            yield source
+
+
+def read_file(
+    name: str, batches: Iterable[Batch], number: int, keep: Callable[[pl.DataFrame], None]
+) -> FileSummary:
+    """Hand each piece of file `number` to `keep`. Raises InputError once most of it is unreadable."""
+    summary = FileSummary(name, Layout(""), 0, False, 0, (), np.empty(0, np.uint64))
+    hashes = [summary.line_hashes]
+    for batch in batches:
+        events = batch.events
+        if len(events):
+            first_row = number * ROWS_PER_FILE + summary.records
+            keep(
+                events.drop("line", strict=False).with_columns(
+                    row=pl.int_range(first_row, first_row + len(events))
+                )
+            )
+            hashes += [events["line"].to_numpy()] if "line" in events.columns else []
+        summary = replace(
+            summary,
+            layout=summary.layout if summary.records else batch.layout,
+            records=summary.records + len(events),
+            has_times=summary.has_times or "time" in events.columns,
+            unreadable=summary.unreadable + batch.unreadable,
+            examples=(summary.examples + batch.examples)[:MOST_EXAMPLES],
+        )
+        if summary.unreadable > summary.records:
+            raise InputError(
+                f"Most of {name} cannot be read ({summary.layout.format}): {summary.unreadable:,} of "
+                f"{summary.unreadable + summary.records:,} records lack a time, a page or the right fields. "
+                f"The first is: {''.join(summary.examples[:1])[:300]}"
+            )
+    return replace(summary, line_hashes=np.concatenate(hashes))
+
+
+def take_inventory(summaries: Sequence[FileSummary]) -> Inventory:
+    """Raises InputError if the files hold nothing, or do not go together."""
+    # Log rotation leaves empty files among full ones, so they are a fault only on their own.
+    files = [summary for summary in summaries if summary.records]
+    if not summaries:
+        raise InputError("No file was given.")
+    if not files:
+        raise InputError(
+            f"{summaries[0].name} {'has a header but no rows' if summaries[0].layout.format else 'is empty'}."
+        )
+    for file in files:
+        if (file.layout.ready_made, file.has_times) != (
+            files[0].layout.ready_made,
+            files[0].has_times,
+        ):
+            raise InputError(
+                f"{files[0].name} ({files[0].layout.format}) and {file.name} ({file.layout.format}) cannot be joined: "
+                "all files or none must be ready-made sessions, and all or none must have times."
+            )
+    return Inventory(
+        tuple(file.layout for file in files),
+        sum(file.unreadable for file in files),
+        tuple(example for file in files for example in file.examples)[:MOST_EXAMPLES],
+        tuple(repeated_starts([summary.line_hashes for summary in summaries])),
     )

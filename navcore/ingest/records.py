@@ -1,24 +1,42 @@
 """What every reader produces: events in common columns, and a count of what it could not read."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 
 # A reader gives `url` and those of the other columns that its format has.
-#   url       text    the request target, page URL or event name
-#   time      Int64   microseconds since 1970, UTC
-#   visitor   UInt64  a hash; null where the record names no visitor
-#   session   UInt64  a hash of the file's own session id
-#   step      Float64 the position within the session
-#   status    Int16
-#   is_view   Boolean false for events that are not page views
-#   still_open Boolean, in exported sessions
-#   line      UInt64  a hash of the whole record, to find where rotated files overlap
-#   method, agent, referrer, host: text
+#   url         text     the request target, page URL or event name
+#   time        Int64    microseconds since 1970, UTC
+#   visitor     UInt64   a hash; null where the record names no visitor
+#   session     UInt64   a hash of the file's own session id
+#   step0...    Float64  what orders the events of a session where time does not
+#   status      Int16
+#   identity    UInt64   a hash of the event's own id
+#   line        UInt64   a hash of the whole record, to find where rotated files overlap
+#   is_asset, is_prefetch, is_robot   Boolean, where the record itself says so
+#   still_open  Boolean, in exported sessions
+#   event, method, agent, referrer, host, address: text
 # Session attributes follow as text columns whose names start with ATTRIBUTE.
 ATTRIBUTE = "attribute:"
+MOST_EXAMPLES = 5
+# An event's `row` is its file's number times this, plus its place in the file.
+ROWS_PER_FILE = 2**40
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a file was understood."""
+
+    format: str
+    # True where the file already holds sessions, to which no rule applies.
+    ready_made: bool = False
+    in_click_order: bool = True
+    ignores_case: bool = False
+    # For a table: its first rows by column, and the column that plays each role.
+    preview: dict[str, list[str | None]] = field(default_factory=dict)
+    roles: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -26,12 +44,30 @@ class Batch:
     """The events of one file, or of one piece of it."""
 
     events: pl.DataFrame
-    format: str
+    layout: Layout
     unreadable: int = 0
-    unreadable_example: str = ""
-    # True where the file already holds sessions, to which no rule applies.
-    ready_made: bool = False
-    in_click_order: bool = True
+    examples: tuple[str, ...] = ()
+
+    def with_unreadable(self, lines: pl.Series) -> "Batch":
+        examples = (*self.examples, *(line[:500] for line in lines.head(MOST_EXAMPLES)))
+        return Batch(
+            self.events, self.layout, self.unreadable + len(lines), examples[:MOST_EXAMPLES]
+        )
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """What is known about the files, apart from their events."""
+
+    layouts: tuple[Layout, ...]
+    unreadable: int
+    unreadable_examples: tuple[str, ...]
+    # For each file, how many of its first records also end another file.
+    repeated_starts: tuple[int, ...]
+
+    @property
+    def formats(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(layout.format for layout in self.layouts))
 
 
 @dataclass(frozen=True)
@@ -39,20 +75,22 @@ class Records:
     """The events of all files, in file order, with text stored as categories."""
 
     events: pl.DataFrame
-    formats: tuple[str, ...]
-    unreadable: int
-    overlapping: int
-    ready_made: bool
-    in_click_order: bool
+    inventory: Inventory
 
 
 def per_distinct(column: pl.Series, compute: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """Apply `compute` to a categorical column without nulls, once for each distinct text."""
-    distinct = column.unique()
-    codes = distinct.to_physical().to_numpy()
-    position = np.zeros(int(codes.max(initial=0)) + 1, np.uint32)
-    position[codes] = np.arange(len(codes))
-    return compute(distinct.cast(pl.String)).gather(position[column.to_physical().to_numpy()])
+    """Apply `compute` to a column of text, once for each distinct text. Null counts as ""."""
+    if column.dtype == pl.String:
+        column = column.cast(new_categories())
+    if column.null_count():
+        column = column.fill_null("")
+    codes = column.to_physical().to_numpy()
+    place = np.zeros(int(codes.max(initial=0)) + 1, np.uint32)
+    place[codes] = 1
+    distinct = np.flatnonzero(place)
+    place[distinct] = np.arange(len(distinct))
+    texts = pl.Series(distinct.astype(np.uint32)).cat.to(column.dtype).cast(pl.String)
+    return compute(texts).gather(place[codes])
 
 
 def new_categories() -> pl.Categorical:

@@ -6,8 +6,7 @@ from collections import Counter
 
 import polars as pl
 
-from navcore.errors import InputError
-from navcore.ingest.records import Batch
+from navcore.ingest.records import Batch, Layout
 
 ARROW = r"-+>|=>|→|»|>"
 _BACK = "<"
@@ -30,7 +29,7 @@ def read_msweb(text: str) -> Batch:
     events = pl.DataFrame(
         {"url": area.replace(titles), "session": lines.str.starts_with("C,").cum_sum()}
     )
-    return Batch(events.drop_nulls(), "UCI MSWeb", ready_made=True, in_click_order=False)
+    return Batch(events.drop_nulls(), Layout("UCI MSWeb", ready_made=True, in_click_order=False))
 
 
 def read_sequences(text: str) -> Batch:
@@ -42,16 +41,18 @@ def read_sequences(text: str) -> Batch:
     )
     events = split_paths(lines)
     if not categories:
-        return Batch(events, "sequences", ready_made=True)
+        return Batch(events, Layout("sequences", ready_made=True))
     names = {str(number): name for number, name in enumerate(categories[1].split(), 1)}
-    return Batch(events.with_columns(pl.col("url").replace(names)), "UCI MSNBC", ready_made=True)
+    return Batch(
+        events.with_columns(pl.col("url").replace(names)), Layout("UCI MSNBC", ready_made=True)
+    )
 
 
 def split_paths(rows: pl.DataFrame) -> pl.DataFrame:
     """One event for each page in the `path` column. Other columns are repeated."""
     path, url = pl.col("path"), pl.col("url")
     sample = rows["path"].gather_every(len(rows) // _LINES_TO_JUDGE + 1)
-    if sample.str.contains(ARROW).sum() * 20 > len(sample):
+    if sample.str.contains(ARROW).sum() * 20 > len(sample) and not sample.str.contains("\t").all():
         pages = path.str.replace_all(ARROW, "\t").str.split("\t")
     else:
         pages = path.str.split(_separator(sample))
@@ -91,40 +92,3 @@ def _with_back_clicks_resolved(events: pl.DataFrame) -> pl.DataFrame:
         pages.append(history[-1] if history else None)
     resolved = events["url"].clone().scatter(affected, pl.Series(pages, dtype=pl.String))
     return events.with_columns(url=resolved).drop_nulls("url")
-
-
-def refuse_lookalikes(lines: list[str], file_name: str) -> None:
-    """Any text splits into words, so what is plainly something else must be turned away."""
-    lines = [line.strip() for line in lines if line.strip() and not line.startswith(("#", "%"))]
-
-    def mostly(pattern: str) -> bool:
-        return sum(re.search(pattern, line) is not None for line in lines) * 2 >= len(lines)
-
-    if not lines:
-        raise InputError(f"{file_name} has only comments.")
-    if re.match(r'\{\s*("|$)|\[\s*([{\["]|$)', lines[0]):
-        kind = "is JSON, but not sessions exported by Navcore"
-    elif re.match(r"<[!?a-zA-Z]", lines[0]):
-        kind = "is HTML or XML"
-    elif mostly(r"\d:\d\d|\b\d{4}-\d\d-\d\d\b(?![/-])|(^|[,;\t])1\d{9}(\d{3})*([,;\t.]|$)"):
-        kind = "has times, but neither the layout of an access log nor a header that Navcore knows"
-    elif mostly(r"(^|\s)[^\W\d_]+ [^\W\d_]+ [^\W\d_]+[.!?](\s|$)"):
-        kind = "reads like prose"
-    elif _has_header_row(lines):
-        kind = "looks like a table, but Navcore knows none of its column names"
-    else:
-        return
-    raise InputError(
-        f"{file_name} {kind}. It starts: {lines[0][:200]}\nNavcore reads common and combined "
-        "access logs, CSV tables with a page column and a visitor or session column (other names "
-        "can be set under Reading tables, or [input] in the settings), and one session a line."
-    )
-
-
-def _has_header_row(lines: list[str]) -> bool:
-    for mark in ",;\t":
-        header, *rows = (line.split(mark) for line in lines)
-        if len(header) > 1 and len(rows) > 2 and all(len(row) == len(header) for row in rows):
-            cells = [cell for row in rows for cell in row]
-            return not set(header) & set(cells) and len(set(cells)) < len(cells)
-    return False

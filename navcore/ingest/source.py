@@ -15,7 +15,9 @@ from navcore.errors import InputError
 BLOCK_BYTES = 16 * 2**20
 MAX_EXPANDED_BYTES = 8 * 2**30
 MAX_LINE_BYTES = BLOCK_BYTES
-_HEAD_BYTES = 2**16
+MAX_NESTING = 3
+ZIP_START = b"PK\x03\x04"
+_HEAD_BYTES = 2**17
 
 
 @dataclass(frozen=True)
@@ -31,23 +33,30 @@ class Source:
         # A pipe can be read only once.
         return cls(path.name, path.read_bytes() if path.is_fifo() else path)
 
-    def members(self) -> Iterator["Source"]:
+    def members(self, depth: int = 0) -> Iterator["Source"]:
         """The files of a zip archive, or else this file alone."""
         with self._faults(), self._raw() as raw:
-            if raw.read(4) != b"PK\x03\x04":
+            if raw.read(4) != ZIP_START:
                 yield self
                 return
             archive = zipfile.ZipFile(raw)
-            if "[Content_Types].xml" in archive.namelist():
-                raise InputError(f"{self.name} is an Office file. Save the table as CSV.")
+            self._check_size(sum(entry.file_size for entry in archive.infolist()))
+            if "[Content_Types].xml" in archive.namelist():  # a workbook
+                yield self
+                return
+            if depth == MAX_NESTING:
+                raise InputError(
+                    f"{self.name} nests archives deeper than the limit, {MAX_NESTING}."
+                )
             entries = [entry for entry in archive.infolist() if _is_data(entry)]
             if not entries:
                 raise InputError(f"{self.name} is an archive with no file in it.")
             if any(entry.flag_bits & 1 for entry in entries):
                 raise InputError(f"{self.name} is protected by a password. Unpack it first.")
-            self._check_size(sum(entry.file_size for entry in entries))
             for entry in entries:
-                yield Source(f"{self.name}/{entry.filename}", archive.read(entry))
+                yield from Source(f"{self.name}/{entry.filename}", archive.read(entry)).members(
+                    depth + 1
+                )
 
     def head(self) -> bytes:
         """The first bytes, decompressed: enough to recognise the format."""
@@ -78,7 +87,7 @@ class Source:
         if detected["encoding"] is None:
             raise InputError(
                 f"{self.name} is not text (its type is {detected['mime_type']}). Navcore reads "
-                "access logs, CSV tables of events and files of page sequences."
+                "server logs, tables of events and files of page sequences."
             )
         return with_line_feeds(content.decode(detected["encoding"], "replace"))
 

@@ -5,162 +5,254 @@ from collections.abc import Sequence
 import polars as pl
 
 from navcore.errors import InputError
-from navcore.ingest.columns import (
-    assign_roles,
-    check_chosen,
-    column_list,
-    may_be_attribute,
-    plain,
-)
-from navcore.ingest.records import ATTRIBUTE, Batch
+from navcore.ingest import columns
+from navcore.ingest.records import ATTRIBUTE, Batch, Layout, per_distinct
+from navcore.ingest.requests import first_address, method_and_url, visitor_of
 from navcore.ingest.sequences import ARROW, split_paths
 from navcore.ingest.times import parse_times
 from navcore.settings import InputSettings
 
 MAX_ATTRIBUTE_VALUES = 50
-_PAGE_VIEW_EVENT = r"(?i)page[ _]?view|screen[ _]?view"
-_PERSONAL_VALUE = r"\S@\S+\.\w|^\d+\.\d+\.\d+\.\d+$|^[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]+$"
-_NO_ID = ["-", "null", "NULL", "None", "NaN", "nan", "NA", "N/A", "(not set)", "undefined"]
+_PREVIEW_ROWS, _SAMPLE_ROWS = 5, 2000
+_PERSONAL_VALUE = r"\S@\S+\.\w|^\d+\.\d+\.\d+\.\d+$|^[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]+$|://|^\+?[\d ()-]{9,}\d$"
+_NO_ID = [
+    "",
+    "-",
+    "-1",
+    "null",
+    "NULL",
+    "None",
+    "NaN",
+    "nan",
+    "NA",
+    "N/A",
+    "(not set)",
+    "undefined",
+]
+# An id this long was drawn at random, and so is unique across visitors.
+_RANDOM_ID_LENGTH = 20
+
+Roles = dict[str, pl.Series]
 
 
 def read_table(
-    cells: pl.DataFrame, header: Sequence[str], settings: InputSettings, file_name: str
+    cells: pl.DataFrame,
+    header: Sequence[str],
+    settings: InputSettings,
+    file_name: str,
+    format_name: str = "table of events",
 ) -> Batch:
     """`cells` holds text, and its columns stand in the order of `header`."""
-    check_chosen(header, settings, file_name)
+    columns.check_chosen(header, settings, file_name)
     if cells.is_empty():
-        raise InputError(f"{file_name} has a header but no rows.")
-    positions = assign_roles(header, settings)
+        return Batch(pl.DataFrame(), Layout(format_name))
+    filled = [
+        name if cells.to_series(place).null_count() < len(cells) else ""
+        for place, name in enumerate(header)
+    ]
+    positions = columns.assign_roles(filled, settings)
+    if "status" in positions and not _mostly(
+        cells.to_series(positions["status"]), r"^\d\d\d(\.0)?$|^0$"
+    ):
+        del positions["status"]
     role = {name: cells.to_series(position) for name, position in positions.items()}
-    if "status" in role and not _holds_http_statuses(role["status"]):
-        del role["status"], positions["status"]
     attributes = _attributes(cells, header, positions)
+    preview = {
+        name: cells.to_series(place).head(_PREVIEW_ROWS).to_list()
+        for place, name in enumerate(header)
+        if name
+    }
+    names = {name: header[position] for name, position in positions.items()}
 
-    paths = _path_column(role, header, positions)
+    paths = _path_column(role, names)
     if paths is not None:
-        rows = attributes.with_columns(path=paths).drop_nulls("path")
-        return Batch(split_paths(rows), "table of paths", len(cells) - len(rows), ready_made=True)
+        layout = Layout("table of paths", ready_made=True, preview=preview, roles=names)
+        batch = Batch(split_paths(attributes.with_columns(path=paths).drop_nulls("path")), layout)
+        return batch.with_unreadable(as_lines(cells.filter(paths.is_null())))
 
-    events = _pages(role, header, file_name) | _owners(role, header, file_name)
+    events = (
+        _pages(role, header, file_name) | _owners(role, header, file_name) | _request_details(role)
+    )
     if "time" in role or "date" in role:
-        events["time"] = parse_times(_time_texts(role), settings.date_order)
-    if "step" in role:
-        steps = role["step"].str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-        if not steps.null_count():
-            events["step"] = steps
-    if "status" in role:
-        events["status"] = (
-            role["status"].cast(pl.Float64, strict=False).cast(pl.Int16, strict=False)
-        )
-    events |= {name: role[name] for name in ("agent", "referrer") if name in role}
-    if "method" in role and role["method"].str.to_uppercase().eq("GET").any():
-        events["method"] = role["method"].str.to_uppercase()
+        events |= {
+            "time": parse_times(_time_texts(role), settings.date_order),
+            "line": cells.hash_rows(),
+        }
+    steps = (
+        role[name].str.replace(",", ".").cast(pl.Float64, strict=False)
+        for name in role
+        if name.startswith("step")
+    )
+    events |= {
+        f"step{place}": step for place, step in enumerate(steps) if step.null_count() < len(step)
+    }
+    if "identity" in role and (
+        columns.plain(names["identity"]) != "eventid" or _mostly(role["identity"], r"\D")
+    ):
+        events["identity"] = _hashed(role["identity"])
 
     table = attributes.with_columns(**events)
-    readable = pl.col("url").is_not_null()
-    if "is_view" in events:
-        readable |= ~pl.col("is_view")
-    if "time" in events:
-        readable &= pl.col("time").is_not_null()
-        table = table.with_columns(line=cells.hash_rows())
-    mask = table.select(readable).to_series()
-    unreadable = cells.filter(~mask)
-    return Batch(table.filter(mask), "table of events", len(unreadable), first_row(unreadable))
+    readable = pl.any_horizontal(pl.col("^(url|event)$").is_not_null())
+    mask = table.select(pl.all_horizontal(readable, pl.col("^time$").is_not_null())).to_series()
+    batch = Batch(table.filter(mask), Layout(format_name, preview=preview, roles=names))
+    return batch.with_unreadable(as_lines(cells.filter(~mask)))
 
 
-def first_row(cells: pl.DataFrame) -> str:
-    return ",".join(cell or "" for cell in cells.row(0)) if len(cells) else ""
+def as_lines(cells: pl.DataFrame) -> pl.Series:
+    return cells.select(pl.concat_str(pl.all().fill_null(""), separator=",")).to_series()
 
 
-def _holds_http_statuses(column: pl.Series) -> bool:
-    codes = column.str.contains(r"^[1-5]\d\d(\.0)?$").sum()
-    return codes * 2 > len(column)
+def _mostly(column: pl.Series, pattern: str) -> bool:
+    sample = column.drop_nulls().head(_SAMPLE_ROWS)
+    return sample.str.contains(pattern).sum() * 2 > len(sample)
 
 
-def _path_column(
-    role: dict[str, pl.Series], header: Sequence[str], positions: dict[str, int]
-) -> pl.Series | None:
+def _path_column(role: Roles, names: dict[str, str]) -> pl.Series | None:
     """The column whose cells are whole sessions, if there is one."""
-    page = role.get("page")
-    if page is not None and plain(header[positions["page"]]) == "path":
-        several = page.str.contains(rf"{ARROW}|;|,|\s/").sum()
-        if several * 3 > len(page) or len(header) == 1:
-            return page
-    return None if "page" in role or "event" in role else role.get("sequence")
+    if "page" in role and columns.plain(names["page"]) == "path" and "status" not in role:
+        sample = role["page"].head(_SAMPLE_ROWS).str.replace(r"\?\S*$", "")
+        several = sample.str.contains(rf"{ARROW}|[;,|\t]|\s/").sum() * 4 > len(sample)
+        has_no_owner = not any(name.startswith(("visitor", "session", "address")) for name in role)
+        one_row_each = "session" in role and role["session"].is_unique().all()
+        if several or ((has_no_owner or one_row_each) and _mostly(sample, " ")):
+            return role["page"]
+    return None if role.keys() & {"page", "event", "request"} else role.get("sequence")
 
 
-def _pages(
-    role: dict[str, pl.Series], header: Sequence[str], file_name: str
-) -> dict[str, pl.Series]:
-    page = role.get("page", role.get("event"))
-    if page is None:
-        raise unknown_columns(file_name, "page or event", header)
-    if page.null_count() == len(page):
-        raise InputError(f"The page column of {file_name} is empty.")
-    if "page" in role and "event" in role:
-        is_view = role["event"].str.contains(_PAGE_VIEW_EVENT).fill_null(False)
-        if is_view.any():
-            return {"url": page, "is_view": is_view}
-    return {"url": page}
+def _pages(role: Roles, header: Sequence[str], file_name: str) -> Roles:
+    pages: Roles = {}
+    if "request" in role:
+        is_line = _mostly(role["request"], r"^([A-Z]+ |-$)")
+        pages = (
+            pl.select(method_and_url(pl.lit(role["request"]))).to_dict()
+            if is_line
+            else {"url": role["request"]}
+        )
+    if "page" in role and "method" not in pages:
+        pages["url"] = role["page"]
+        if "query" in role:
+            with_query = role["page"] + "?" + role["query"].replace("-", None)
+            pages["url"] = with_query.fill_null(role["page"])
+    if "event" in role:
+        pages["event"] = role["event"]
+        pages.setdefault("url", pl.repeat(None, len(role["event"]), dtype=pl.String, eager=True))
+    if not pages:
+        raise _unknown_columns(file_name, "page or event", header)
+    return pages
 
 
-def _owners(
-    role: dict[str, pl.Series], header: Sequence[str], file_name: str
-) -> dict[str, pl.Series]:
+def _owners(role: Roles, header: Sequence[str], file_name: str) -> Roles:
     """Whose each event is."""
     owners = {}
     if "visitor" in role:
         owners["visitor"] = _hashed(role["visitor"])
-    elif "address" in role:
-        owners["visitor"] = _hashed(role["address"], role.get("agent"))
+    elif addresses := [
+        per_distinct(role[name], _address) for name in role if name.startswith("address")
+    ]:
+        owners["address"] = pl.select(pl.coalesce(addresses)).to_series()
+        agent = pl.lit(role.get("agent", ""))
+        owners["visitor"] = pl.select(visitor_of(pl.lit(owners["address"]), agent)).to_series()
     if "session" in role:
         owners["session"] = _hashed(role["session"])
+        # The visitor's id may change at a login, and a random session id needs no help from it.
+        if "visitor" in owners:
+            is_random = (role["session"].str.len_bytes() >= _RANDOM_ID_LENGTH).fill_null(False)
+            owners["visitor"] = owners["session"].zip_with(is_random, owners["visitor"])
     elif "task" in role and owners:
-        owners["session"] = _hashed(role["task"])
+        owners["session"] = _hashed(role["task"]) ^ owners["visitor"]
     if owners:
         return owners
     if "time" in role:
-        raise unknown_columns(file_name, "visitor or session", header)
+        raise _unknown_columns(file_name, "visitor or session", header)
     raise InputError(
         f"{file_name} looks like a report of totals: it lists pages, but no visitor or session. "
         "Export the raw events instead, one row for each page view."
     )
 
 
-def _hashed(identity: pl.Series, detail: pl.Series | None = None) -> pl.Series:
-    parts = [identity.alias("id")] + ([] if detail is None else [detail.fill_null("")])
-    known = identity.is_not_null() & ~identity.is_in(_NO_ID)
-    return pl.select(pl.when(known).then(pl.struct(parts).hash())).to_series()
+def _address(texts: pl.Series) -> pl.Series:
+    """An address or a host name, and null for anything that stands for none."""
+    return first_address(texts).fill_null(texts.replace([*_NO_ID, "unknown"], None))
 
 
-def _time_texts(role: dict[str, pl.Series]) -> pl.Series:
+def _request_details(role: Roles) -> Roles:
+    details = {name: role[name] for name in ("agent", "referrer") if name in role}
+    if "site" in role:
+        details["host"] = role["site"].replace("-", None)
+    if "status" in role:
+        details["status"] = (
+            role["status"].cast(pl.Float64, strict=False).cast(pl.Int16, strict=False)
+        )
+    if "method" in role and _mostly(
+        role["method"], r"^(?i:GET|POST|HEAD|PUT|OPTIONS|DELETE|PATCH)$"
+    ):
+        details["method"] = role["method"].str.to_uppercase()
+    signs = (
+        (
+            "is_asset",
+            "content type",
+            r"^(image|font|video|audio)/|^(text|application)/(css|.*script|json)",
+        ),
+        ("is_asset", "destination", r"^(image|font|script|style|video|audio|manifest|\w*worker)$"),
+        ("is_prefetch", "purpose", r"(?i)prefetch|preview"),
+        ("is_prefetch", "subrequest", r"(?i)^true$"),
+        ("is_robot", "bot score", r"^([1-9]|[12]\d)$"),
+    )
+    for flag, name, pattern in signs:
+        if name in role:
+            details[flag] = role[name].str.contains(pattern).fill_null(False) | details.get(
+                flag, False
+            )
+    return details
+
+
+def _hashed(identity: pl.Series) -> pl.Series:
+    return pl.select(pl.when(~identity.is_in(_NO_ID)).then(identity.hash())).to_series()
+
+
+def _time_texts(role: Roles) -> pl.Series:
     time, date = role.get("time"), role.get("date")
     if time is None:
         return role["date"]
-    if date is not None and time.str.contains(r"^\d{1,2}:\d\d").any():
-        return date + " " + time
+    if date is not None and _mostly(time, r"^\d{1,2}:\d\d"):
+        return date.str.replace(r"[ T]00:00:00.*", "") + " " + time
     return time
 
 
 def _attributes(
     cells: pl.DataFrame, header: Sequence[str], positions: dict[str, int]
 ) -> pl.DataFrame:
-    used = {position for name, position in positions.items() if name != "task"}
+    """The columns that describe a session, and cannot identify a person."""
+    owner = cells.to_series(positions["visitor"]) if "visitor" in positions else None
     chosen = {}
     for position, name in enumerate(header):
-        if position in used or not may_be_attribute(name):
+        column, segment = cells.to_series(position), columns.segment_name(name)
+        is_task = position == positions.get("task")
+        is_free = position not in positions.values() and not columns.is_request_log(positions)
+        if not (
+            is_task
+            or (segment and position not in positions.values())
+            or (is_free and columns.may_be_attribute(name))
+        ):
             continue
-        column = cells.to_series(position)
+        if not (is_task or segment) and column.head(_SAMPLE_ROWS).n_unique() > MAX_ATTRIBUTE_VALUES:
+            continue
         values = column.drop_nulls().unique()
-        few = 0 < len(values) <= MAX_ATTRIBUTE_VALUES or position == positions.get("task")
-        if few and not values.str.contains(_PERSONAL_VALUE).any():
-            chosen[ATTRIBUTE + name.casefold()] = column
+        if values.is_empty() or values.str.contains(_PERSONAL_VALUE).any():
+            continue
+        if not (is_task or segment):
+            # One value for each visitor is an id under another name.
+            if len(values) > MAX_ATTRIBUTE_VALUES or (
+                owner is not None and 4 < len(values) == owner.n_unique()
+            ):
+                continue
+        is_own_name = segment is None or columns.may_be_attribute(name)
+        chosen.setdefault(f"{ATTRIBUTE}{name.casefold() if is_own_name else segment}", column)
     return pl.DataFrame(height=len(cells)).with_columns(**chosen)
 
 
-def unknown_columns(file_name: str, missing: str, header: Sequence[str]) -> InputError:
+def _unknown_columns(file_name: str, missing: str, header: Sequence[str]) -> InputError:
     return InputError(
-        f"{file_name} has no {missing} column that Navcore recognises. Its columns are "
-        f"{column_list(header)}. Name the columns under Reading tables, or under [input] in the "
-        "settings."
+        f"{file_name} has no {missing} column with values that Navcore recognises. Its columns are "
+        f"{columns.column_list(header)}. Name the columns under Reading, or under [input] in the settings."
     )

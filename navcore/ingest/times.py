@@ -14,6 +14,13 @@ _DATE_AND_TIME = (
 )
 _COMPACT = r"^((?:19|20)\d\d)(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d)z?)?$"
 _CLOCK_ONLY = r"^(\d{1,2}:\d\d:\d\d)"
+_USUAL_LAYOUTS = (
+    "%d/%b/%Y:%H:%M:%S %z",
+    "%Y-%m-%d %H:%M:%S%.f",
+    "%Y-%m-%dT%H:%M:%S%.fZ",
+    "%Y-%m-%dT%H:%M:%S%.f%#z",
+    "%Y-%m-%dT%H:%M:%S%.f",
+)
 _SECOND = 1_000_000
 _DAY = 86_400 * _SECOND
 # Spreadsheets count days from 30 December 1899. These are 1990 and 2050.
@@ -27,22 +34,33 @@ def parse_times(texts: pl.Series, date_order: str) -> pl.Series:
 
     Raises InputError when `date_order` is "auto" and the dates leave day and month open.
     """
-    numbers = texts.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-    filled = len(texts) - texts.null_count()
-    is_numeric = (len(numbers) - numbers.null_count()) * 2 > filled
-    if is_numeric and not texts.head(100).str.contains(_COMPACT).all():
-        return _from_numbers(texts, numbers)
-    for layout in ("%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f%#z", "%Y-%m-%dT%H:%M:%S%.f"):
-        if texts.head(1).str.contains(r"^\d{4}-").all():
-            parsed = texts.head(1).str.to_datetime(layout, strict=False)
-            if not parsed.null_count():
-                parsed = texts.str.to_datetime(layout, strict=False, time_unit="us", cache=False)
-                if parsed.null_count() == texts.null_count():
-                    return parsed.dt.epoch("us")
+    sample = texts.gather_every(len(texts) // 50 + 1).drop_nulls()
+    if _numbers(sample).null_count() * 2 < len(sample) and not sample.str.contains(_COMPACT).all():
+        return _from_numbers(texts)
+    for layout in _USUAL_LAYOUTS if sample.str.contains(r"^\d{4}-|/\d{4}:").any() else ():
+        if sample.str.to_datetime(layout, strict=False).null_count() * 2 < len(sample):
+            times = texts.str.to_datetime(
+                layout, strict=False, time_unit="us", cache=False
+            ).dt.epoch("us")
+            others = (times.is_null() & texts.is_not_null()).arg_true()
+            return (
+                times.scatter(others, _from_calendar(texts.gather(others), date_order))
+                if len(others)
+                else times
+            )
     return _from_calendar(texts, date_order)
 
 
-def _from_numbers(texts: pl.Series, numbers: pl.Series) -> pl.Series:
+def _numbers(texts: pl.Series) -> pl.Series:
+    return texts.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+
+
+def _from_numbers(texts: pl.Series) -> pl.Series:
+    numbers = _numbers(texts)
+    if (texts.head(20).str.contains(r"^\d([.,]\d{1,5})?E\+\d\d$")).all():
+        raise InputError(
+            f"A spreadsheet has rounded the times, as in {texts[0]}, so their order is lost. Export the file again without opening it."
+        )
     typical = pl.select(pl.lit(numbers).abs().median()).item()
     if numbers.is_between(*_SERIAL_DAYS).all():
         # Rounded to the millisecond, which is all that a spreadsheet keeps.
@@ -104,6 +122,6 @@ def _is_month_first(dates: pl.DataFrame, date_order: str) -> bool:
         return starts_with_month
     raise InputError(
         f"The dates do not show whether the day or the month comes first, as in "
-        f"{dates['text'][0]}. Choose the date order under Reading tables, or set date_order "
+        f"{dates['text'][0]}. Choose the date order under Reading, or set date_order "
         'under [input] in the settings to "day-first" or "month-first".'
     )

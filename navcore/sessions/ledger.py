@@ -1,7 +1,27 @@
 """The account of every record."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from navcore.errors import InputError
+
+# Each reason that a setting can switch off, in the order the rules are applied.
+SWITCHES = {
+    "duplicate": "drop_duplicates",
+    "not a page view event": "drop_other_events",
+    "not a GET request": "drop_other_methods",
+    "asset": "drop_assets",
+    "feed or API call": "drop_feeds",
+    "prefetch": "drop_prefetches",
+    "redirect": "drop_redirects",
+    "error": "drop_errors",
+    "named robot": "drop_named_robots",
+    "read robots.txt": "drop_robots_txt_readers",
+    "inhuman rate": "drop_inhuman_rates",
+    "clockwork": "drop_clockwork",
+    "never loads an asset": "drop_assetless",
+}
+REASONS = ("no visitor", *SWITCHES, "reload")
 
 
 @dataclass(frozen=True)
@@ -11,13 +31,23 @@ class Ledger:
     kept: int
     dropped: Mapping[str, int]
     unreadable: int
+    # A few records for each reason. They hold raw URLs and agents, so they are never exported.
+    examples: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def read(self) -> int:
         return self.kept + sum(self.dropped.values()) + self.unreadable
 
-    def outcomes(self) -> dict[str, int]:
-        """Every outcome that occurs, with its count: kept first, then the largest."""
-        lost = {**self.dropped, "unreadable": self.unreadable}
-        ranked = sorted(lost.items(), key=lambda outcome: -outcome[1])
-        return {"kept": self.kept} | {reason: count for reason, count in ranked if count}
+    @property
+    def losses(self) -> dict[str, int]:
+        """Every way that records were lost, in the order it happened."""
+        return {why: n for why, n in {"unreadable": self.unreadable, **self.dropped}.items() if n}
+
+
+class NoPageViewError(InputError):
+    """The files were read, and the rules dropped everything in them."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        causes = ", ".join(f"{reason} ({count:,})" for reason, count in ledger.losses.items())
+        super().__init__(f"No page view is left. Every record was dropped: {causes}.")
+        self.ledger = ledger

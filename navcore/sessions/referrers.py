@@ -13,16 +13,29 @@ _KINDS = {
 }
 
 
+def own_sites(referrers: pl.Series, is_entry: pl.Series) -> list[str]:
+    """Logs seldom name their own site, but it is what views after the first are referred by."""
+    counts = referrers.filter(~is_entry).drop_nulls().rename("host").value_counts()
+    counts = counts.with_columns(urls.hosts(counts["host"].cast(pl.String))).filter(
+        pl.col("host") != ""
+    )
+    counts = (
+        counts.group_by("host")
+        .sum()
+        .filter(~pl.col("host").str.contains("|".join(_KINDS.values())))
+    )
+    return sorted(counts.filter(pl.col("count") * 20 >= pl.col("count").sum())["host"])
+
+
 def traffic_sources(referrers: pl.Series, is_entry: pl.Series) -> pl.Series:
     """For each entry: direct, search, social, email, other site or this site."""
-    hosts = per_distinct(referrers, urls.hosts)
-    # Logs seldom name their own site, but it is what views after the first are referred by.
-    inner = hosts.filter(~is_entry & (hosts != "")).alias("host").value_counts()
-    own = inner.filter(pl.col("count") * 20 >= pl.col("count").sum())["host"]
-    host = pl.lit(hosts.filter(is_entry))
-    source = (
-        pl.when(host.is_in(own.implode())).then(pl.lit("this site")).otherwise(pl.lit("other site"))
-    )
-    for kind, pattern in reversed(_KINDS.items()):
-        source = pl.when(host.str.contains(pattern)).then(pl.lit(kind)).otherwise(source)
-    return pl.select(pl.when(host == "").then(pl.lit("direct")).otherwise(source)).to_series()
+    own = own_sites(referrers, is_entry)
+
+    def kinds(texts: pl.Series) -> pl.Series:
+        host = pl.lit(urls.hosts(texts))
+        source = pl.when(host.is_in(own)).then(pl.lit("this site")).otherwise(pl.lit("other site"))
+        for kind, pattern in reversed({"direct": "^$", **_KINDS}.items()):
+            source = pl.when(host.str.contains(pattern)).then(pl.lit(kind)).otherwise(source)
+        return pl.select(source).to_series()
+
+    return per_distinct(referrers.filter(is_entry), kinds)

@@ -1,50 +1,223 @@
 """Which records are page views by people. Each other record is dropped for exactly one reason."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
+import numpy as np
 import polars as pl
 
-from navcore.ingest.records import per_distinct
-from navcore.sessions import agents, urls
+from navcore.arrays import Ints
+from navcore.ingest.records import MOST_EXAMPLES, ROWS_PER_FILE, Inventory, per_distinct
+from navcore.sessions import agents, robots, urls
+from navcore.sessions.ledger import SWITCHES
 from navcore.settings import SessionSettings
 
-
-def page_views(
-    events: pl.DataFrame, settings: SessionSettings
-) -> tuple[pl.DataFrame, dict[str, int]]:
-    """The events that pass every rule, and how many each rule was the first to drop."""
-    kept = pl.repeat(True, len(events), eager=True)
-    dropped = {}
-    for reason, rule in _rules(events, settings):
-        caught = kept & events.select(rule.fill_null(False)).to_series()
-        dropped[reason] = int(caught.sum())
-        kept &= ~caught
-    return events.filter(kept), dropped
+_PAGE_VIEW_EVENT = r"(?i)page[ _]?view|screen[ _]?view|^\$screen$|^page$"
+_MINUTE = 60_000_000
 
 
-def _rules(events: pl.DataFrame, settings: SessionSettings) -> Iterator[tuple[str, pl.Expr]]:
-    has = events.columns.__contains__
+@dataclass(frozen=True)
+class Survey:
+    """What the rules must know about the whole log. Surveys of its parts add up."""
 
-    def where(column: str, test: Callable[[pl.Series], pl.Series]) -> pl.Expr:
-        return pl.lit(per_distinct(events[column].fill_null(""), test))
+    has_page_view_events: bool
+    has_urls: bool
+    census: pl.DataFrame
+    # The first and last record of each minute, which is enough to find breaks in the log.
+    moments: Ints
 
-    if has("is_view"):
-        yield "not a page view event", ~pl.col("is_view")
-    owners = [name for name in ("visitor", "session") if has(name)]
-    yield "no visitor", pl.all_horizontal(pl.col(owners).is_null())
-    if has("method"):
-        yield "not a GET request", (pl.col("method") != "GET") | pl.col("url").is_null()
-    if settings.drop_assets:
-        yield "asset", where("url", urls.is_asset)
-        yield "feed or API call", where("url", urls.is_feed_or_api)
-    if has("status"):
-        status = pl.col("status")
-        yield "redirect", status.is_between(300, 399) & (status != 304)
-        if settings.drop_errors:
-            yield "error", ~status.is_between(200, 399)
-    if settings.drop_robots:
-        if has("agent"):
-            yield "named robot", where("agent", agents.is_named_robot)
-        if has("visitor"):
-            readers = events.filter(where("url", urls.is_robots_file))["visitor"]
-            yield "visitor read robots.txt", pl.col("visitor").is_in(readers.implode())
+    @classmethod
+    def total(cls, parts: Sequence["Survey"]) -> "Survey":
+        return cls(
+            any(part.has_page_view_events for part in parts),
+            any(part.has_urls for part in parts),
+            pl.concat(part.census for part in parts).group_by("agent").sum(),
+            np.unique(np.concatenate([part.moments for part in parts])),
+        )
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    kept: pl.DataFrame
+    dropped: dict[str, int]
+    # The first few records dropped for each reason.
+    examples: dict[str, pl.DataFrame]
+
+
+class Partition:
+    """Events that include everything of their visitors: a whole log, or a share of its visitors."""
+
+    def __init__(
+        self, events: pl.DataFrame, inventory: Inventory, settings: SessionSettings
+    ) -> None:
+        self._events = _with_session_owners(events)
+        self._inventory, self._settings = inventory, settings
+        self._has = events.columns.__contains__
+        # Behaviour is judged in server logs only. Analytics tools see browsers that run scripts.
+        self._judges_visitors = (
+            self._has("visitor")
+            and self._has("time")
+            and self._has("status")
+            and not self._has("session")
+        )
+
+    def survey(self) -> Survey:
+        events, moments = self._events, np.empty(0, np.int64)
+        if self._has("time"):
+            minutes = events.group_by(minute=pl.col("time") // _MINUTE).agg(
+                first=pl.col("time").min(), last=pl.col("time").max()
+            )
+            moments = minutes.drop("minute").to_numpy().ravel()
+        no_census = pl.DataFrame(
+            schema={"agent": pl.String, "visitors": pl.UInt32, "loaders": pl.UInt32}
+        )
+        return Survey(
+            self._has("event") and self._is_page_view_event.any(),
+            events["url"].null_count() < len(events),
+            robots.agent_census(self._profiles) if self._judges_visitors else no_census,
+            moments,
+        )
+
+    def judge(self, survey: Survey) -> Verdicts:
+        events = self._events
+        kept = pl.repeat(True, len(events), eager=True)
+        dropped, examples = {}, {}
+        for reason, rule in self._rules(survey):
+            if reason not in SWITCHES or getattr(self._settings, SWITCHES[reason]):
+                caught = kept & events.select(rule()).to_series().fill_null(False)
+                if count := int(caught.sum()):
+                    dropped[reason], examples[reason] = (
+                        count,
+                        events[caught.arg_true()[:MOST_EXAMPLES]],
+                    )
+                    kept &= ~caught
+        views = events.filter(kept)
+        if self._has("event"):
+            views = views.with_columns(url=pl.coalesce("url", "event"))
+        return Verdicts(views, dropped, examples)
+
+    def _rules(self, survey: Survey) -> Iterator[tuple[str, Callable[[], pl.Expr | pl.Series]]]:
+        has, status = self._has, pl.col("status")
+        yield "duplicate", self._is_duplicate
+        if has("event") and survey.has_page_view_events and survey.has_urls:
+            yield "not a page view event", lambda: ~self._is_page_view_event
+        yield "no visitor", self._has_no_owner
+        if has("method"):
+            yield "not a GET request", lambda: (pl.col("method") != "GET") | (pl.col("url") == "")
+        yield "asset", lambda: self._url_kinds["asset"] | self._flag("is_asset")
+        yield "feed or API call", lambda: self._url_kinds["feed"]
+        yield "prefetch", lambda: self._flag("is_prefetch")
+        if has("status"):
+            yield "redirect", lambda: status.is_between(300, 399) & (status != 304)
+            yield "error", lambda: ~status.is_between(200, 399)
+        yield "named robot", lambda: self._is_named_robot
+        if self._judges_visitors:
+            yield (
+                "read robots.txt",
+                lambda: _among(self._profiles.filter("reads_robots_file")["visitor"]),
+            )
+            yield "inhuman rate", lambda: _among(self._timing.filter("is_hurried")["visitor"])
+            yield "clockwork", lambda: _among(self._timing.filter("is_clockwork")["visitor"])
+            yield (
+                "never loads an asset",
+                lambda: _among(robots.assetless(self._profiles, survey.census)),
+            )
+
+    def _is_duplicate(self) -> pl.Expr:
+        row = pl.col("row")
+        repeated = row < 0
+        if any(self._inventory.repeated_starts):
+            starts = pl.lit(pl.Series(self._inventory.repeated_starts, dtype=pl.Int64))
+            repeated = row % ROWS_PER_FILE < starts.gather(row // ROWS_PER_FILE)
+        if self._has("identity"):
+            same = pl.struct(
+                pl.col("^(identity|visitor|session|event|url)$"), repeated.alias("repeated")
+            ).hash()
+            repeated |= pl.col("identity").is_not_null() & ~same.is_first_distinct()
+        return repeated
+
+    def _has_no_owner(self) -> pl.Expr:
+        return pl.col("visitor" if self._has("visitor") else "session").is_null()
+
+    def _flag(self, name: str) -> pl.Series:
+        return (
+            self._events[name].fill_null(False)
+            if self._has(name)
+            else pl.repeat(False, len(self._events), eager=True)
+        )
+
+    @cached_property
+    def _is_page_view_event(self) -> pl.Series:
+        return per_distinct(
+            self._events["event"],
+            lambda names: names.str.contains(_PAGE_VIEW_EVENT) | (names == ""),
+        )
+
+    @cached_property
+    def _url_kinds(self) -> pl.DataFrame:
+        return per_distinct(self._events["url"], urls.kinds).struct.unnest()
+
+    @cached_property
+    def _is_named_robot(self) -> pl.Series:
+        by_score = self._flag("is_robot")
+        return (
+            per_distinct(self._events["agent"], agents.is_named_robot) | by_score
+            if self._has("agent")
+            else by_score
+        )
+
+    @cached_property
+    def _requests(self) -> pl.DataFrame:
+        """What is not by a named robot, with the marks that behaviour is judged on."""
+        kinds, status = self._url_kinds, pl.col("status")
+        is_asset = pl.lit(kinds["asset"] | self._flag("is_asset"))
+        is_get = pl.col("method") == "GET" if self._has("method") else pl.lit(True)
+        is_page = (
+            is_get
+            & ~is_asset
+            & ~kinds["feed"]
+            & ~self._flag("is_prefetch")
+            & (status.is_between(200, 299) | (status == 304))
+        )
+        has_referrer = (
+            per_distinct(self._events["referrer"], urls.is_url)
+            if self._has("referrer")
+            else pl.lit(False)
+        )
+        return self._events.select(
+            "visitor",
+            "time",
+            agent=pl.col("agent") if self._has("agent") else pl.lit(None, pl.String),
+            is_page=is_page.fill_null(False),
+            has_referrer=has_referrer,
+            loads_asset=is_asset & ~kinds["robots_file"],
+            loads_more_than_icon=is_asset & ~kinds["robots_file"] & ~kinds["icon"],
+            is_cached=is_page & (status == 304),
+            reads_robots_file=kinds["robots_file"],
+        ).filter(~self._is_named_robot)
+
+    @cached_property
+    def _profiles(self) -> pl.DataFrame:
+        return robots.visitor_profiles(self._requests)
+
+    @cached_property
+    def _timing(self) -> pl.DataFrame:
+        return robots.timing(
+            self._requests.filter("is_page").select("visitor", "time"), self._profiles
+        )
+
+
+def _among(visitors: pl.Series) -> pl.Expr:
+    return pl.col("visitor").is_in(visitors.implode())
+
+
+def _with_session_owners(events: pl.DataFrame) -> pl.DataFrame:
+    """A row without a visitor belongs to its session's, if that has one at most: before a login, say."""
+    if not {"visitor", "session"} <= {*events.columns} or not events["visitor"].null_count():
+        return events
+    known = pl.col("visitor").drop_nulls()
+    only = pl.when(known.n_unique() <= 1).then(known.first().fill_null(0)).over("session")
+    return events.with_columns(
+        pl.col("visitor").fill_null(pl.when(pl.col("session").is_not_null()).then(only))
+    )

@@ -1,6 +1,7 @@
 """What a URL is, and which page it stands for. Each function takes distinct texts."""
 
 import re
+from collections.abc import Callable
 from urllib.parse import unquote
 
 import polars as pl
@@ -27,17 +28,17 @@ def is_url(texts: pl.Series) -> pl.Series:
     return texts.str.contains(r"^(/|(?i:https?)://)")
 
 
-def is_asset(texts: pl.Series) -> pl.Series:
-    return is_url(texts) & _paths(texts).str.contains(_ASSET)
-
-
-def is_feed_or_api(texts: pl.Series) -> pl.Series:
+def kinds(texts: pl.Series) -> pl.Series:
+    """Flags for each text: `asset`, `feed` (or API call), `robots_file` and `icon`."""
+    path, is_address = paths(texts), is_url(texts)
     is_feed_query = texts.str.contains(r"[?&]feed=(rss|atom|rdf|comments)")
-    return is_url(texts) & (_paths(texts).str.contains(_FEED_OR_API) | is_feed_query)
-
-
-def is_robots_file(texts: pl.Series) -> pl.Series:
-    return _paths(texts) == "/robots.txt"
+    flags = {
+        "asset": path.str.contains(_ASSET),
+        "feed": path.str.contains(_FEED_OR_API) | is_feed_query,
+        "robots_file": path == "/robots.txt",
+        "icon": path.str.contains(r"favicon|apple-touch-icon"),
+    }
+    return pl.DataFrame({name: flag & is_address for name, flag in flags.items()}).to_struct()
 
 
 def hosts(texts: pl.Series) -> pl.Series:
@@ -51,22 +52,32 @@ def site_names(hosts: pl.Series) -> pl.Series:
 
 def page_labels(texts: pl.Series) -> pl.Series:
     """The decoded path, without host, query, fragment, trailing slash or anything private."""
-    paths = _paths(texts)
-    encoded = paths.str.contains(r"%|\\x").arg_true()
-    if len(encoded):
-        decoded = [unquote(path.replace("\\x", "%")) for path in paths.gather(encoded)]
-        paths = paths.scatter(encoded, decoded)
-    paths = paths.str.replace_all(_EMAIL, ":email").str.replace_all(_TOKEN, ":token")
-    suspect = paths.str.contains(_UNBROKEN_RUN.pattern).arg_true()
-    if len(suspect):
-        masked = [_UNBROKEN_RUN.sub(_masked_if_random, path) for path in paths.gather(suspect)]
-        paths = paths.scatter(suspect, masked)
-    return paths.zip_with(is_url(texts), texts)
+    return masked(decoded(paths(texts)).zip_with(is_url(texts), texts))
 
 
-def _paths(texts: pl.Series) -> pl.Series:
-    paths = texts.str.replace(_ORIGIN, "").str.replace(r"(?s)([?#]|;(?i:jsessionid)=).*", "")
-    return "/" + paths.str.replace_all(r"/{2,}", "/").str.strip_chars("/")
+def paths(texts: pl.Series) -> pl.Series:
+    bare = texts.str.replace(_ORIGIN, "").str.replace(r"(?s)([?#]|;(?i:jsessionid)=).*", "")
+    return "/" + bare.str.replace_all(r"/{2,}", "/").str.strip_chars("/")
+
+
+def decoded(texts: pl.Series) -> pl.Series:
+    return _rewritten(texts, r"%|\\x", lambda text: unquote(text.replace("\\x", "%")))
+
+
+def masked(texts: pl.Series) -> pl.Series:
+    """With e-mail addresses and tokens replaced by placeholders."""
+    texts = texts.str.replace_all(_EMAIL, ":email").str.replace_all(_TOKEN, ":token")
+    return _rewritten(
+        texts, _UNBROKEN_RUN.pattern, lambda text: _UNBROKEN_RUN.sub(_masked_if_random, text)
+    )
+
+
+def _rewritten(texts: pl.Series, pattern: str, rewrite: Callable[[str], str]) -> pl.Series:
+    """Python sees only the few texts that match."""
+    places = texts.str.contains(pattern).arg_true()
+    return texts.clone().scatter(
+        places, pl.Series(map(rewrite, texts.gather(places)), dtype=pl.String)
+    )
 
 
 def _masked_if_random(run: re.Match[str]) -> str:

@@ -60,7 +60,12 @@ class Dataset:
         records = read_sources(sources, settings, progress)
         more = f" and {counted(len(sources) - 1, 'more file')}" if len(sources) > 1 else ""
         title = sample.title if sample else sources[0].name + more
-        return cls(title, records, sample, sources if records.columns else ())
+        return cls(
+            title,
+            records,
+            sample,
+            sources if records.inventory.layouts[0].preview or settings.log_format else (),
+        )
 
     @property
     def size(self) -> int:

@@ -30,6 +30,8 @@ class Workspace:
     # What is selected on the pages. Unlike the settings, it is forgotten with the data.
     choices: dict[str, Any] = field(default_factory=dict)
     stopped: set[Hashable] = field(default_factory=set)
+    # Files that are waiting to be read.
+    pending: Sequence[Source] = ()
     # The last upload, if it could not be used: other settings may yet read it.
     refused: Sequence[Source] = ()
     problem: str = ""
@@ -41,9 +43,11 @@ class Workspace:
     def open(self, dataset: Dataset) -> None:
         """Raises InputError, and keeps the present data, if the new data gives no session."""
         settings = self.settings.for_other_data()
-        loaded_from(dataset, settings)
+        if "task" in loaded_from(dataset, settings).sessions.attributes:
+            settings = settings.changed(canonical=settings.canonical.changed(group_by="task"))
         self.dataset, self.settings = dataset, settings
-        self.choices, self.stopped, self.refused, self.problem = {}, set(), (), ""
+        self.choices = {name: view for name, view in self.choices.items() if name.endswith(" view")}
+        self.stopped, self.pending, self.refused, self.problem = set(), (), (), ""
 
 
 def loaded_from(dataset: Dataset, settings: Settings) -> Loaded:

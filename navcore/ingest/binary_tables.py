@@ -1,0 +1,67 @@
+"""Parquet files and Excel workbooks."""
+
+import io
+from collections.abc import Iterator
+
+import polars as pl
+
+from navcore.errors import InputError
+from navcore.ingest import delimited, exported
+from navcore.ingest.nested import flatten
+from navcore.ingest.records import Batch
+from navcore.ingest.source import Source
+from navcore.ingest.table import read_table
+from navcore.settings import InputSettings
+
+PARQUET_START = b"PAR1"
+
+
+def read_parquet(source: Source, settings: InputSettings) -> Iterator[Batch]:
+    try:
+        frame = pl.read_parquet(io.BytesIO(b"".join(source.blocks())))
+    except pl.exceptions.PolarsError as error:
+        raise InputError(f"{source.name} is a damaged or cut-off Parquet file.") from error
+    if exported.VERSION_FIELD in frame.columns:
+        yield exported.from_views(frame, source.name)
+    else:
+        cells = flatten(frame, settings)
+        yield read_table(cells, cells.columns, settings, source.name)
+
+
+def read_workbook(source: Source, settings: InputSettings) -> Iterator[Batch]:
+    """Every sheet that holds a table of events. Others, such as notes, are passed over."""
+    import fastexcel
+
+    batches, faults = [], []
+    try:
+        book = fastexcel.read_excel(b"".join(source.blocks()))
+        sheets = [
+            book.load_sheet(name, header_row=None, dtypes="string") for name in book.sheet_names
+        ]
+        # As text, a sheet gets the same search for its header as any CSV file.
+        texts = [
+            sheet.to_polars().write_csv(include_header=False)
+            for sheet in sheets
+            if sheet.visible == "visible" and sheet.width
+        ]
+    except fastexcel.FastExcelError as error:
+        raise InputError(
+            f"{source.name} is not a workbook that can be read. Save the table as xlsx or CSV."
+        ) from error
+    for text in texts:
+        header = delimited.find_header(text, settings)
+        try:
+            batches += [delimited.read(text, header, settings, source.name)] if header else []
+        except InputError as error:
+            faults.append(error)
+    if not batches:
+        raise next(
+            iter(faults),
+            InputError(
+                f"No sheet of {source.name} has a header with a page column that Navcore recognises."
+            ),
+        )
+    # A sheet of totals is no loss, but a sheet of events that cannot be read would be.
+    if serious := [fault for fault in faults if "report of totals" not in str(fault)]:
+        raise serious[0]
+    yield from batches

@@ -1,0 +1,67 @@
+"""Events as JSON: one object a line, or one document that holds a list of them."""
+
+from collections.abc import Iterator
+
+import msgspec
+import polars as pl
+
+from navcore.errors import InputError
+from navcore.ingest.lines import line_blocks, share_matching
+from navcore.ingest.nested import decode_objects, flatten
+from navcore.ingest.records import Batch
+from navcore.ingest.source import Source
+from navcore.ingest.table import read_table
+from navcore.settings import InputSettings
+
+
+def recognises_lines(head: pl.Series) -> bool:
+    is_wrapper = len(head) == 1 and share_matching(
+        head, r'^\{[^\[]*"(events|data|results|rows)":\s*\[\s*\{'
+    )
+    return (
+        share_matching(head, r'^\{\s*".*\}$') >= 0.4
+        and not is_wrapper
+        and not head[0].startswith("[")
+    )
+
+
+def recognises_document(head: pl.Series) -> bool:
+    return share_matching(head.head(1), r'^(\{\s*("|$)|\[\s*([{\["\]]|$))') > 0
+
+
+def read_lines(source: Source, settings: InputSettings) -> Iterator[Batch]:
+    for lines in line_blocks(source):
+        yield _read(lines, settings, source.name)
+
+
+def read_document(source: Source, settings: InputSettings) -> Iterator[Batch]:
+    text = source.text()
+    try:
+        documents = [msgspec.json.decode(text)]
+    except (msgspec.DecodeError, RecursionError) as error:
+        try:
+            documents = [msgspec.json.Decoder().decode_lines(text)]
+        except (msgspec.DecodeError, RecursionError):
+            raise InputError(f"{source.name} is not valid JSON: {error}.") from error
+    if isinstance(documents[0], dict):
+        documents = [
+            *(value for value in documents[0].values() if isinstance(value, list)),
+            documents,
+        ]
+    records = [
+        {"pages": item} if isinstance(item, list) else item for item in max(documents, key=len)
+    ]
+    if records:
+        yield _read(
+            pl.Series([msgspec.json.encode(record).decode() for record in records]),
+            settings,
+            source.name,
+        )
+
+
+def _read(texts: pl.Series, settings: InputSettings, file_name: str) -> Batch:
+    objects, is_object = decode_objects(texts, settings)
+    cells = flatten(objects.filter(is_object), settings)
+    return read_table(cells, cells.columns, settings, file_name, "JSON events").with_unreadable(
+        texts.filter(~is_object)
+    )

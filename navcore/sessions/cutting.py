@@ -1,0 +1,99 @@
+"""Ordering page views by visitor and time, and cutting them into sessions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from navcore.arrays import Floats, Ints, take_rows
+from navcore.ingest.records import MOST_EXAMPLES, ROWS_PER_FILE, per_distinct
+from navcore.sessions import urls
+from navcore.sessions.rules import Verdicts
+from navcore.settings import SessionSettings
+
+SECOND = 1_000_000
+_YEAR = 365 * 86_400 * SECOND
+# After this many new sessions within one timeout, a whole timeout of silence is no quiet spell.
+_ARRIVALS_BEFORE_A_BREAK = 15
+FILE = (pl.col("row") // ROWS_PER_FILE).alias("file")
+
+
+@dataclass(frozen=True)
+class Cut:
+    """The kept views have a column `first`, true where a session starts."""
+
+    verdicts: Verdicts
+    # Seconds between one visitor's views, where the timeout decides whether they are one session.
+    gaps: Floats
+
+
+def changes(*columns: str | pl.Expr) -> pl.Expr:
+    values = (pl.col(column) if isinstance(column, str) else column for column in columns)
+    return pl.any_horizontal(
+        pl.int_range(pl.len()) == 0, *(value.ne_missing(value.shift()) for value in values)
+    )
+
+
+def cut_into_sessions(verdicts: Verdicts, settings: SessionSettings) -> Cut:
+    views = verdicts.kept
+    has = views.columns.__contains__
+    owner = [pl.col(name) for name in ("visitor", "session") if has(name)]
+    steps = sorted(name for name in views.columns if name.startswith("step"))
+    if not has("time"):
+        # Without times, ids such as 1, 2, 3 start again in every file.
+        ordered = views.sort(FILE, *owner, *steps, "row").with_columns(first=changes(FILE, *owner))
+        return Cut(Verdicts(ordered, verdicts.dropped, verdicts.examples), np.empty(0))
+
+    views = views.sort(*owner, "time", *steps, "row")
+    gap = pl.col("time").diff()
+    is_up_to_timeout = ~changes(*owner) & (pl.col("session").is_null() if has("session") else True)
+    views = views.with_columns(
+        first=changes(*owner) | (is_up_to_timeout & (gap > _timeout(settings)))
+    )
+    gaps = views.select((gap / SECOND).filter(is_up_to_timeout)).to_series().to_numpy()
+
+    is_same = ~changes(*(name for name in ("url", "host") if has(name))) & ~pl.col("first")
+    is_soon = (gap <= round(settings.reload_seconds * SECOND)) & (settings.reload_seconds > 0)
+    is_reload = views.select(
+        is_same & is_soon & per_distinct(views["url"], urls.is_url)
+    ).to_series()
+    reloads = views.filter(is_reload)
+    return Cut(
+        Verdicts(
+            views.filter(~is_reload),
+            verdicts.dropped | {"reload": len(reloads)},
+            verdicts.examples | {"reload": reloads.bottom_k(MOST_EXAMPLES, by="row")},
+        ),
+        gaps,
+    )
+
+
+def in_order_of_start(views: pl.DataFrame) -> pl.DataFrame:
+    """So that the result depends neither on hashes nor on how the log was partitioned."""
+    keys = [name for name in ("time", "row") if name in views.columns]
+    firsts = views["first"].arg_true()
+    order = views.select(keys)[firsts].select(pl.arg_sort_by(keys)).to_series().to_numpy()
+    return views[
+        take_rows(
+            np.append(firsts.to_numpy(), len(views)).astype(np.int64), order.astype(np.int64)
+        )[0]
+    ]
+
+
+def near_a_break(views: pl.DataFrame, moments: Ints, settings: SessionSettings) -> pl.Series:
+    """For each view, whether the log ends or breaks off less than one timeout later."""
+    timeout = _timeout(settings)
+    if moments[-1] < _YEAR:  # stopwatch times, as usability tools write them
+        return pl.repeat(False, len(views), eager=True)
+    silences = moments[:-1][np.diff(moments) > max(timeout, 60 * SECOND)]
+    starts = views["time"].filter(views["first"]).to_numpy()
+    arrivals = np.searchsorted(starts, silences, "right") - np.searchsorted(
+        starts, silences - timeout
+    )
+    breaks = np.append(silences[arrivals >= _ARRIVALS_BEFORE_A_BREAK], moments[-1])
+    times = views["time"].to_numpy()
+    return pl.Series(breaks[np.searchsorted(breaks, times)] - times < timeout)
+
+
+def _timeout(settings: SessionSettings) -> int:
+    return round(settings.timeout_minutes * 60 * SECOND)

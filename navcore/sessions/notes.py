@@ -1,0 +1,46 @@
+"""What an analyst should know before trusting the sessions."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from navcore.ingest.records import per_distinct
+from navcore.sessions import referrers
+from navcore.sessions.model import Sessions
+from navcore.wording import listed, percent
+
+_PRIVATE_ADDRESS = r"^(10\.|127\.|192\.168\.|172\.(1[6-9]|2\d|3[01])\.|::1$|f[cd][0-9a-f]{2}:)"
+
+
+def notes_on(sessions: Sessions, views: pl.DataFrame) -> Iterator[str]:
+    if not sessions.in_click_order:
+        yield "The pages of each session are sorted, not in click order. Use this data to compare with the 2004 paper, not to study routes."
+    if "address" in views.columns and _is_behind_a_proxy(views):
+        yield (
+            "Nearly all views come from a few addresses, most likely a proxy's, so visitors with the same browser are mixed into "
+            "one. Log the X-Forwarded-For header to keep them apart."
+        )
+    has_hosts = "host" in views.columns and views["host"].null_count() < len(views)
+    if "address" in views.columns and "referrer" in views.columns and not has_hosts:
+        sites = referrers.own_sites(views["referrer"], views["first"])
+        if (
+            len(sites) > 1
+            and not views["url"].head(1).cast(pl.String).str.starts_with("http").all()
+        ):
+            yield f"This log seems to mix {listed(sites)} but names no host, so pages with the same path are merged. Log the virtual host to keep them apart."
+    if open_sessions := len(sessions) - int(sessions.finished.sum()):
+        yield (
+            f"{percent(open_sessions / len(sessions))} of the sessions ({open_sessions:,}) end within one timeout of the end of the log, "
+            "or of a gap in it. They may still be open, so their endings count in no exit rate or finding."
+        )
+
+
+def _is_behind_a_proxy(views: pl.DataFrame) -> bool:
+    counts = views["address"].value_counts(sort=True).head(4)
+    if counts["count"].sum() < 0.9 * len(views):
+        return False
+    agents = views["agent"].n_unique() if "agent" in views.columns else 0
+    is_private = per_distinct(
+        counts["address"], lambda texts: texts.str.contains(_PRIVATE_ADDRESS)
+    ).all()
+    return agents >= (2 if is_private else 5) * len(counts) or (is_private and len(views) >= 200)

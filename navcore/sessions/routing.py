@@ -1,0 +1,98 @@
+"""Query parameters that choose the page, as in /index.php?page=news. All others are dropped."""
+
+import polars as pl
+
+from navcore.sessions import urls
+from navcore.settings import SessionSettings
+
+_USUAL = r"^(page|view|action|option|route|module|controller|section|task|title|r|do|act|mod|content|pg|seite)$"
+_NUMBERED = r"^(p|id|page_?id|pid|cat|itemid|articleid|topic)$"
+_PRIVATE = (
+    r"^(q|s|k|kw|term|text|find|u|e|to|ref|from|src|source|name|code|state|lang|sort|order)$|search|query|keyword|"
+    r"token|key|mail|user|sess|sid|pass|auth|sig|hash|nonce|secret|phone|login|redirect|utm_|clid"
+)
+_SCRIPT = r"(?i)/$|\.(php\d?|aspx?|cgi|jsp|do|cfm|pl)$"
+_PLAIN_VALUE = r"^[\w/:.-]{1,60}$"
+_MOST_PARAMETERS = 3
+
+
+def routing_queries(
+    texts: pl.Series, views: pl.Series, settings: SessionSettings
+) -> tuple[pl.Series, list[str]]:
+    """For each distinct URL the part of its query that is kept, and the names of those parameters."""
+    table = pl.DataFrame(
+        {"path": urls.paths(texts), "views": views, "query": texts.str.extract(r"^[^#?]*\?([^#]*)")}
+    )
+    table = table.with_row_index().with_columns(path_views=pl.col("views").sum().over("path"))
+    eligible = pl.col("path").str.contains(_SCRIPT) | bool(settings.routing_parameters)
+    pair = pl.col("query").str.splitn("=", 2).struct.rename_fields(["name", "value"])
+    pairs = (
+        table.filter(urls.is_url(texts), pl.col("query").is_not_null(), eligible)
+        .with_columns(pl.col("query").str.split("&"))
+        .explode("query")
+        .with_columns(pair.struct.unnest())
+        .filter(pl.col("value") != "")
+        .unique(["index", "name"], keep="first", maintain_order=True)
+    )
+    is_kept = pl.col("name").is_in(list(settings.routing_parameters))
+    if settings.detect_routing:
+        found = _detected(pairs, int(views.sum()))
+        pairs = pairs.join(found, on=["path", "name"], how="left")
+        is_kept |= pl.col("routes").is_not_null()
+    pairs = pairs.filter(is_kept).sort("index", "name")
+    values = urls.masked(urls.decoded(pairs["value"]))
+    values = values.zip_with(values.str.contains(_PLAIN_VALUE), pl.Series([":other"]))
+    spelled = pairs.select("index", query=pl.col("name") + "=" + values)
+    kept = spelled.group_by("index").agg(query="?" + pl.col("query").str.join("&"))
+    queries = pl.repeat("", len(texts), dtype=pl.String, eager=True).scatter(
+        kept["index"], kept["query"]
+    )
+    return queries, sorted(pairs["name"].unique())
+
+
+def _detected(pairs: pl.DataFrame, all_views: int) -> pl.DataFrame:
+    """The (path, name) pairs that route.
+
+    A parameter must come with a good part of its script's views and take several plain values. Unless its name is
+    a usual one for the job, the script must also carry much of the site, and each value must recur.
+    """
+    views, name = pl.col("views"), pl.col("name").str.to_lowercase()
+
+    def share_of(pattern: str) -> pl.Expr:
+        return (views * pl.col("value").str.contains(pattern)).sum() / views.sum()
+
+    stats = (
+        pairs.filter(~name.str.contains(_PRIVATE), pl.col("path").str.contains(_SCRIPT))
+        .group_by("path", "name")
+        .agg(
+            views.sum(),
+            presence=views.sum() / pl.col("path_views").first(),
+            weight=pl.col("path_views").first() / all_views,
+            values=pl.col("value").n_unique(),
+            plain=share_of(r"^[\w/:.%-]{1,60}$"),
+            numeric=share_of(r"^\d+$"),
+        )
+    )
+    is_worded = pl.col("numeric") < 0.5
+    by_name = (name.str.contains(_USUAL) & is_worded) | (
+        name.str.contains(f"{_NUMBERED}|^page$") & (pl.col("weight") >= 0.5)
+    )
+    by_use = (
+        is_worded
+        & (pl.col("weight") >= 0.5)
+        & (pl.col("presence") >= 0.7)
+        & (pl.col("values") >= 3)
+        & (views >= 5 * pl.col("values"))
+    )
+    return (
+        stats.filter(
+            pl.col("presence") >= 0.3,
+            pl.col("values") >= 2,
+            pl.col("plain") >= 0.9,
+            by_name | by_use,
+        )
+        .sort("presence", "name", descending=[True, False])
+        .group_by("path")
+        .head(_MOST_PARAMETERS)
+        .select("path", "name", routes=True)
+    )

@@ -1,0 +1,59 @@
+"""A list of sessions to browse and download."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from navcore.arrays import Ints
+from navcore.sessions.export import SUFFIXES, export_sessions
+from navcore.ui import show, work
+from navcore.ui.binding import choice
+from navcore.wording import counted, path_text
+
+_ROWS, _PAGES_SHOWN = 200, 40
+
+
+def session_table(numbers: Ints, name: str) -> None:
+    """`numbers` are places in the present sessions."""
+    sessions = work.sessions()
+    row = st.container(horizontal=True, vertical_alignment="center", gap="medium")
+    firsts = range(0, len(numbers), _ROWS)
+    first = 0
+    if len(firsts) > 1:
+        options = choice(f"{name} page", 1, range(1, len(firsts) + 1))
+        first = firsts[
+            int(
+                row.number_input(
+                    "Page", 1, len(firsts), width=130, label_visibility="collapsed", **options
+                )
+            )
+            - 1
+        ]
+    shown = numbers[first : first + _ROWS]
+    part = sessions.select(shown)
+    table = pd.DataFrame({"session": shown})
+    if part.starts is not None:
+        table["start (UTC)"] = pd.to_datetime(part.starts, unit="us")
+    table["views"] = part.lengths
+    for attribute, values in part.attributes.items():
+        table[attribute if attribute not in table else f"{attribute} "] = values.texts()
+    table["path"] = [
+        path_text(path[:_PAGES_SHOWN]) + " …" * (len(path) > _PAGES_SHOWN) for path in part
+    ]
+    with row:
+        st.text(
+            f"{min(first + 1, len(numbers)):,} to {first + len(shown):,} of {counted(len(numbers), 'session')}"
+        )
+        for suffix in SUFFIXES if len(numbers) else ():
+            content = partial(
+                lambda ending: export_sessions(sessions.select(np.sort(numbers)), ending), suffix
+            )
+            show.download(suffix[1:].upper(), content, f"{name}{suffix}")
+    st.dataframe(
+        table,
+        hide_index=True,
+        key=f"{name} table",
+        column_config={"path": st.column_config.TextColumn(width=1400)},
+    )
