@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from navcore.errors import InputError as InputError
     from navcore.prediction.evaluation import evaluate as evaluate
     from navcore.prediction.sweep import sweep as sweep
+    from navcore.report.document import make_report as make_report
     from navcore.sessions.export import save_sessions as save_sessions
     from navcore.sessions.load import load as load
     from navcore.sessions.model import Sessions as Sessions
@@ -34,6 +35,7 @@ _MODULES = {
     "learn": "automata.learner",
     "load": "sessions.load",
     "load_automaton": "automata.storage",
+    "make_report": "report.document",
     "save_automaton": "automata.storage",
     "save_sessions": "sessions.export",
     "sweep": "prediction.sweep",

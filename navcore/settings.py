@@ -1,5 +1,6 @@
 """Every setting with its default and its range, to and from TOML."""
 
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -96,27 +97,59 @@ class CanonicalSettings(Section, frozen=True):
     unexplained_above: Annotated[float, Meta(ge=0, le=1)] = 0.6
 
 
+class SegmentSettings(Section, frozen=True):
+    """Which sessions are analysed. Days are in UTC, and both are included."""
+
+    first_day: date = date.min
+    last_day: date = date.max
+    visits_page: str = ""
+    # Pairs of an attribute and the values that it may have.
+    attributes: tuple[tuple[str, tuple[str, ...]], ...] = ()
+
+
+ReportSection = Literal["findings", "map", "behaviors", "links", "trust", "ledger", "settings"]
+REPORT_SECTIONS: tuple[ReportSection, ...] = get_args(ReportSection)
+
+
+class ReportSettings(Section, frozen=True):
+    title: str = "How people move through the site"
+    notes: str = ""
+    goal: str = ""
+    sections: tuple[ReportSection, ...] = REPORT_SECTIONS
+
+
 class Settings(Section, frozen=True):
     version: Literal[1] = 1
     input: InputSettings = InputSettings()
     sessions: SessionSettings = SessionSettings()
+    segment: SegmentSettings = SegmentSettings()
     automaton: AutomatonSettings = AutomatonSettings()
     evaluation: EvaluationSettings = EvaluationSettings()
     canonical: CanonicalSettings = CanonicalSettings()
+    report: ReportSettings = ReportSettings()
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Read a TOML file. Keys that it leaves out keep their defaults."""
         try:
-            return msgspec.toml.decode(Path(path).read_text("utf-8-sig"), type=cls)
+            return cls.from_toml(Path(path).read_bytes(), str(path))
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+    @classmethod
+    def from_toml(cls, content: bytes, name: str) -> Self:
+        try:
+            return msgspec.toml.decode(content.decode("utf-8-sig"), type=cls)
         except (msgspec.DecodeError, UnicodeError) as error:
-            raise InputError(f"{path} is not a settings file: {_explained(error)}.") from error
+            raise InputError(f"{name} is not a settings file: {_explained(error)}.") from error
 
     def for_other_data(self) -> Self:
         """Without the settings that name a column or a page of the present data."""
-        return self.changed(canonical=self.canonical.changed(group_by="", reaching=""))
+        return self.changed(
+            segment=SegmentSettings(),
+            canonical=self.canonical.changed(group_by="", reaching=""),
+            report=self.report.changed(goal=""),
+        )
 
     def to_toml(self) -> bytes:
         return msgspec.toml.encode(self)

@@ -14,6 +14,10 @@ class Share(NamedTuple):
     hits: int
     total: int
 
+    @classmethod
+    def of(cls, hits: Bools) -> "Share":
+        return cls(int(hits.sum()), len(hits))
+
     @property
     def value(self) -> float:
         return self.hits / self.total if self.total else 0.0
@@ -27,6 +31,28 @@ class Share(NamedTuple):
         return max(0.0, min(centre - margin, self.value)), min(
             1.0, max(centre + margin, self.value)
         )
+
+
+def difference_interval(one: Share, other: Share) -> tuple[float, float]:
+    """Newcombe's 95% interval for the first share minus the second."""
+    (low, high), (other_low, other_high) = one.interval, other.interval
+    gap = one.value - other.value
+    return gap - math.hypot(one.value - low, other_high - other.value), gap + math.hypot(
+        high - one.value, other.value - other_low
+    )
+
+
+def exact_p_value(one: Share, other: Share) -> float:
+    """Twice the smaller tail of the hypergeometric distribution. It holds for rare outcomes too."""
+    hits = one.hits + other.hits
+    fewest, most = max(0, hits - other.total), min(hits, one.total)
+    x = np.arange(fewest, most, dtype=np.float64)
+    steps = np.log((one.total - x) * (hits - x) / ((x + 1) * (other.total - hits + x + 1)))
+    logs = np.append(0, np.cumsum(steps))
+    chances, place = np.exp(logs - logs.max()), one.hits - fewest
+    return min(
+        1.0, float(2 * min(chances[: place + 1].sum(), chances[place:].sum()) / chances.sum())
+    )
 
 
 class Contrast(NamedTuple):

@@ -4,7 +4,6 @@ from navcore.ui import binding, shell, uploading
 from navcore.ui import data_views as parts
 
 shell.begin_page("Data")
-uploading.read_pending()
 
 summary, upload = st.columns([3, 2], gap="large")
 with summary:

@@ -11,10 +11,10 @@ from itertools import combinations
 
 import numpy as np
 
-from navcore.arrays import Bools, Ints, largest_first, offsets_of, row_numbers
+from navcore.arrays import Bools, Ints, largest_first
 from navcore.automata.automaton import Automaton
 from navcore.sessions.model import Sessions
-from navcore.shares import Share, contrast
+from navcore.shares import Share, contrast, exact_p_value
 from navcore.wording import path_text, percent, shortened
 
 LEVEL = 0.01
@@ -46,6 +46,11 @@ class Arrival:
         return difference * min(self.by_this_way.total, self.by_other_ways.total)
 
     @property
+    def is_return(self) -> bool:
+        """Whether the outcome is the page just before, as with a back click."""
+        return self.way[-1:] == (self.outcome,) != (self.page,)
+
+    @property
     def way_text(self) -> str:
         return (
             f"from {path_text([shortened(page, 60) for page in self.way])}"
@@ -59,7 +64,7 @@ class Arrival:
             return "leave"
         if self.outcome == self.page:
             return "view it again"
-        return f"go {'back' if self.way[-1:] == (self.outcome,) else 'on'} to {shortened(self.outcome, 60)}"
+        return f"go {'back' if self.is_return else 'on'} to {shortened(self.outcome, 60)}"
 
     @property
     def sentence(self) -> str:
@@ -81,20 +86,14 @@ def find_arrivals(automaton: Automaton, sessions: Sessions) -> list[Arrival]:
         return []
     size = len(sessions.pages)
     leads = np.flatnonzero(np.bincount(automaton.state_pages[1:], minlength=size) > 1)
-    owner = row_numbers(sessions.offsets)
-    is_cut_short = np.zeros(sessions.page_views, np.bool_)
-    is_cut_short[sessions.offsets[1:][~sessions.finished] - 1] = True
-    by_page = np.argsort(sessions.page_ids.astype(np.min_scalar_type(size)), kind="stable")
-    page_offsets = offsets_of(sessions.views_per_page)
     mixes = _mixes(sessions)
     # Corrected for every way and outcome that could have been picked, on every page.
     level = LEVEL / (size * 2 * _CHOICES**2)
 
     arrivals = []
     for page in leads:
-        views = by_page[page_offsets[page] : page_offsets[page + 1]]
-        views = views[np.append(True, np.diff(owner[views]) > 0) & ~is_cut_short[views]]
-        found = list(_at_page(sessions, page, views, owner[views], mixes, level))
+        views = sessions.first_views_of(page)
+        found = list(_at_page(sessions, page, views[~sessions.is_cut_short(views)], mixes, level))
         arrivals += [arrival for arrival in found if not arrival.explained_by][:1] or found[:1]
     return sorted(arrivals, key=lambda arrival: -arrival.sessions_affected)
 
@@ -114,21 +113,14 @@ def _mixes(sessions: Sessions) -> dict[str, Ints]:
 
 
 def _at_page(
-    sessions: Sessions, page: int, views: Ints, owners: Ints, mixes: dict[str, Ints], level: float
+    sessions: Sessions, page: int, views: Ints, mixes: dict[str, Ints], level: float
 ) -> Iterator[Arrival]:
     """The differences that hold as counted, strongest first, up to the first one left unexplained."""
     if len(views) < 2 * _FEWEST_SESSIONS:
         return
-    size = len(sessions.pages)
-
-    def page_at(distance: int) -> Ints:
-        places = views + distance
-        inside = (places >= sessions.offsets[owners]) & (places < sessions.offsets[owners + 1])
-        return np.where(inside, sessions.page_ids.take(places, mode="clip"), size).astype(np.int64)
-
-    outcomes = page_at(1)
-    last = page_at(-1)
-    last_two = page_at(-2) * (size + 1) + last
+    size, owners = len(sessions.pages), sessions.owners[views]
+    outcomes, last = sessions.pages_near(views, 1), sessions.pages_near(views, -1)
+    last_two = sessions.pages_near(views, -2) * (size + 1) + last
     options = [(*option, last) for option in _differences(last, outcomes)]
     # A way of two pages must do clearly better than a way of one to be worth its longer sentence.
     options += [
@@ -138,18 +130,18 @@ def _at_page(
     ]
     for _, way, outcome, ways in sorted(options, key=lambda option: -option[0])[:4]:
         came, went = ways == way, outcomes == outcome
-        counted = contrast(came, went)
-        if counted.p_value > level:
+        this, other = Share.of(went[came]), Share.of(went[~came])
+        if exact_p_value(this, other) > level:
             continue
         steps = divmod(way, size + 1) if ways is last_two else (way,)
         kinds = {name: mix[owners] for name, mix in mixes.items()}
-        explained_by = _explanation(came, went, counted.difference, kinds)
+        explained_by = _explanation(came, went, this.value - other.value, kinds)
         yield Arrival(
             sessions.pages[page],
             tuple(sessions.pages[step] for step in steps if step != size),
             sessions.pages[outcome] if outcome != size else None,
-            Share(int((came & went).sum()), int(came.sum())),
-            Share(int((~came & went).sum()), int((~came).sum())),
+            this,
+            other,
             explained_by,
             tuple(mixes),
         )

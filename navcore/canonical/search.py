@@ -47,6 +47,7 @@ def canonical_behaviors(
     cost: Literal["unit", "link"] | None = None,
     links: Iterable[Sequence[str]] | None = None,
     similarity: SimilarityFunction | ArrayLike | None = None,
+    most_groups: int | None = None,
     settings: Settings = DEFAULTS,
     progress: Progress = silent,
 ) -> list[BehaviorGroup]:
@@ -70,7 +71,7 @@ def canonical_behaviors(
         )
     groups = split_into_groups(sessions, chosen)
     found = []
-    for group in range(len(groups)):
+    for group in range(len(groups))[:most_groups]:
         progress(group / len(groups), f"Finding behaviors: group {group + 1:,} of {len(groups):,}")
         found.append(
             Search(groups.name(group), sessions, groups.members(group), measure, chosen).run(chosen)

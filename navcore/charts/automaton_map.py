@@ -24,7 +24,9 @@ class AutomatonMap:
     caption: str
 
 
-def whole_map(traffic: Traffic, names: StateNames, size: int = DEFAULT_STATES) -> AutomatonMap:
+def whole_map(
+    traffic: Traffic, names: StateNames, size: int = DEFAULT_STATES, columns: int = 8
+) -> AutomatonMap:
     automaton = traffic.automaton
 
     def onward(state: int) -> list[tuple[int, int]]:
@@ -36,7 +38,7 @@ def whole_map(traffic: Traffic, names: StateNames, size: int = DEFAULT_STATES) -
             for target in targets[largest_first(counts[targets])[:size]]
         ]
 
-    placed = grow(0, onward, size, columns=8 if size <= 30 else 12, rows=max(6, size // 4))
+    placed = grow(0, onward, size, columns=columns + 4 * (size > 30), rows=max(6, size // 4))
     states = list(placed)
     flows = _flows(traffic, states, states)
     # Every box keeps its heaviest arrow from the column before, so none floats free.

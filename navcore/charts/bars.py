@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
 
-from navcore.charts.style import BLUE, GREY, RED, figure, inert
+from navcore.charts.style import BLUE, GREY, ORANGE, RED, figure, inert
 from navcore.shares import Share
 from navcore.wording import LEAVE, OTHER, percent
 
@@ -64,13 +64,7 @@ def share_bars(
     )
     chart.update_traces(
         textposition="none",
-        error_x={
-            "array": [high - value for high, value in zip(highs, values, strict=True)],
-            "arrayminus": [value - low for low, value in zip(lows, values, strict=True)],
-            "thickness": 1.2,
-            "width": 3,
-            "color": GREY,
-        },
+        error_x=_intervals(list(shares.values())),
     )
     written = [f" {percent(value)}" for value in values]
     chart.add_scatter(
@@ -83,6 +77,40 @@ def share_bars(
         cliponaxis=False,
     )
     return chart.update_xaxes(range=[0, 1.2 * max(highs)], tickformat=".0%", nticks=5)
+
+
+def paired_bars(
+    labels: Sequence[str], groups: Mapping[str, Sequence[Share]], x_title: str
+) -> go.Figure:
+    """Two groups' shares for each label, with 95% intervals."""
+    rows = list(range(len(labels)))
+    bars = [
+        go.Bar(
+            x=[share.value for share in shares],
+            y=rows,
+            name=inert(name),
+            orientation="h",
+            marker_color=colour,
+            error_x=_intervals(shares),
+            hovertemplate="%{x:.1%}",
+        )
+        for (name, shares), colour in zip(groups.items(), (BLUE, ORANGE), strict=True)
+    ]
+    chart = figure(*bars, height=2 * _ROW_HEIGHT * len(rows) + 110, x_title=x_title, legend=True)
+    chart.update_yaxes(
+        tickvals=rows, ticktext=[inert(label, 64) for label in labels], autorange="reversed"
+    )
+    return chart.update_xaxes(tickformat=".0%")
+
+
+def _intervals(shares: Sequence[Share]) -> dict[str, object]:
+    return {
+        "array": [share.interval[1] - share.value for share in shares],
+        "arrayminus": [share.value - share.interval[0] for share in shares],
+        "thickness": 1.3,
+        "width": 3,
+        "color": "#5b6774",
+    }
 
 
 def _colours(labels: Mapping[str, object]) -> list[str]:

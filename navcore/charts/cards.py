@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape
-from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from navcore.canonical.behaviors import Behavior, letter
@@ -10,7 +10,9 @@ from navcore.canonical.details import Detours, align
 from navcore.charts.style import nth_colour
 from navcore.wording import counted, duration, percent, shortened
 
-CARDS_CSS = Path(__file__).with_suffix(".css").read_text("utf-8")
+if TYPE_CHECKING:
+    from navcore.canonical.links import Links
+
 _MOST_CHIPS = 30
 
 
@@ -27,7 +29,14 @@ def chips(path: Sequence[str]) -> str:
     return f'<div class="chips">{"<i>→</i>".join(shown)}</div>'
 
 
-def behavior_card(place: int, behavior: Behavior, detours: Detours | None) -> str:
+def behavior_cards(behaviors: Sequence[Behavior], links: "Links | None") -> str:
+    """Without `links`, as for data that is not in click order, no path is marked as circuitous."""
+    return "".join(
+        _card(place, b, links and Detours.of(b.pages, links)) for place, b in enumerate(behaviors)
+    )
+
+
+def _card(place: int, behavior: Behavior, detours: Detours | None) -> str:
     facts = [
         f"{counted(behavior.sessions, 'session')}, {behavior.exact:,} exactly so",
         counted(len(behavior.pages), "page"),

@@ -5,11 +5,9 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
 
 from navcore.wording import shortened
 
-DIAGRAM_CSS = Path(__file__).with_suffix(".css").read_text("utf-8")
 _FULL_WIDTH, _GAP, _MARGIN = 1100, 40, 26
 _BOX_HEIGHT, _ROW = 52, 76
 _START_WIDTH = 50

@@ -1,5 +1,6 @@
 """Charts of the data itself: the ledger, time, lengths, and the timeout."""
 
+import math
 from itertools import pairwise
 
 import numpy as np
@@ -60,8 +61,9 @@ def top_pages(sessions: Sessions, page_ids: Ints, x_title: str) -> go.Figure:
     return count_bars(top | rest, x_title, [*map(page_colour, top), GREY])
 
 
-def gap_histogram(gaps: Floats, timeout_minutes: float) -> go.Figure:
-    counts, edges = np.histogram(np.log10(gaps.clip(1, 10**6)), bins=48, range=(0, 6))
+def time_histogram(seconds: Floats, x_title: str, y_title: str) -> go.Figure:
+    decades = max(2, math.ceil(math.log10(max(seconds.max(), 1))))
+    counts, edges = np.histogram(np.log10(seconds.clip(1)), bins=6 * decades, range=(0, decades))
     spans = [f"{duration(10**low)} to {duration(10**high)}" for low, high in pairwise(edges)]
     bars = go.Bar(
         x=(edges[1:] + edges[:-1]) / 2,
@@ -70,10 +72,13 @@ def gap_histogram(gaps: Floats, timeout_minutes: float) -> go.Figure:
         hovertext=spans,
         hovertemplate="%{hovertext}: %{y:,}<extra></extra>",
     )
-    chart = figure(
-        bars, height=280, x_title="Time between one visitor's page views", y_title="Gaps"
+    return _with_time_axis(figure(bars, height=280, x_title=x_title, y_title=y_title))
+
+
+def gap_histogram(gaps: Floats, timeout_minutes: float) -> go.Figure:
+    return _with_timeout(
+        time_histogram(gaps, "Time between one visitor's page views", "Gaps"), timeout_minutes
     )
-    return _with_timeout(chart, timeout_minutes)
 
 
 def sessions_by_timeout(gaps: Floats, sessions: int, timeout_minutes: float) -> go.Figure:
@@ -100,6 +105,10 @@ def _with_timeout(chart: go.Figure, minutes: float) -> go.Figure:
         line={"color": ORANGE, "width": 2},
         annotation_text=f" timeout: {duration(minutes * 60)}",
     )
+    return _with_time_axis(chart)
+
+
+def _with_time_axis(chart: go.Figure) -> go.Figure:
     return chart.update_xaxes(
         tickvals=np.log10(_TICK_SECONDS), ticktext=[duration(tick) for tick in _TICK_SECONDS]
     )

@@ -19,6 +19,8 @@ BLUE, ORANGE, GREEN, PINK, SKY, RED = (
     "#d55e00",
 )
 PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, "#999933", "#8a6fd1", "#44aa99", "#aa4466")
+# Vermilion is kept for leaving.
+_PAGE_PALETTE = tuple(colour for colour in PALETTE if colour != RED)
 GREY = "#8d98a5"
 
 MODEL_COLOURS: dict[ModelName, str] = {
@@ -42,12 +44,7 @@ def nth_colour(place: int) -> str:
 def page_colour(page: str) -> str:
     """By the page's section, and by its name alone, so that it is the same on every chart."""
     section = re.split(r"[/_]", page.lstrip("/"))[0] if "/" in page else page
-    return PALETTE[zlib.crc32(section.encode("utf-8", "replace")) % len(PALETTE)]
-
-
-def translucent(colour: str, opacity: float) -> str:
-    red, green, blue = bytes.fromhex(colour[1:])
-    return f"rgba({red},{green},{blue},{opacity})"
+    return _PAGE_PALETTE[zlib.crc32(section.encode("utf-8", "replace")) % len(_PAGE_PALETTE)]
 
 
 def inert(text: str, limit: int = 300) -> str:

@@ -225,10 +225,37 @@ def canonical(
     summaries.of_behaviors(groups).print(as_json)
 
 
+@app.command()
+def report(
+    files: Files,
+    out: Annotated[Path | None, Option(help="Save as .html.")] = None,
+    goal: Annotated[str | None, Option(help="The page that visitors should reach.")] = None,
+    timeout: Timeout = None,
+    settings: SettingsFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write a report for the site's owner, and print its findings."""
+    check_destination(out, (".html", ".htm"), files)
+    chosen = _settings(settings, timeout)
+    source = files[0].name + " and other files" * (len(files) > 1)
+    with progress_bar() as progress:
+        loaded = navcore.load(*files, settings=chosen, progress=progress)
+        result = navcore.make_report(
+            loaded, goal=goal, source=source, settings=chosen, progress=progress
+        )
+        if out:
+            result.save(out)
+    summaries.of_findings(result.findings).print(as_json)
+
+
 def _settings(path: Path | None, timeout: float | None = None) -> Settings:
     settings = Settings.load(path) if path else DEFAULTS
     return settings.changed(sessions=settings.sessions.changed(timeout_minutes=timeout))
 
 
 def _load(files: list[Path], settings: Settings, progress: Progress) -> "Sessions":
-    return navcore.load(*files, settings=settings, progress=progress).sessions
+    from navcore.sessions.segments import narrowed
+
+    return narrowed(
+        navcore.load(*files, settings=settings, progress=progress).sessions, settings.segment
+    )

@@ -10,6 +10,7 @@ from navcore.wording import LEAVE, counted, path_text, percent
 if TYPE_CHECKING:
     from navcore.automata.automaton import Automaton
     from navcore.canonical.behaviors import BehaviorGroup
+    from navcore.journeys.findings import Finding
     from navcore.prediction.evaluation import Evaluation
     from navcore.prediction.metrics import Score
     from navcore.prediction.sweep import Sweep
@@ -208,6 +209,24 @@ def of_behaviors(groups: list[BehaviorGroup]) -> Summary:
         for group in groups
     ]
     return Summary({"groups": data}, lines)
+
+
+def of_findings(findings: list[Finding]) -> Summary:
+    return Summary(
+        {
+            "findings": [
+                {
+                    "kind": f.kind,
+                    "headline": f.headline,
+                    "text": f.text,
+                    "sessions_affected": f.sessions_affected,
+                }
+                for f in findings
+            ]
+        },
+        [f"{place}. {f.headline}. {f.text}" for place, f in enumerate(findings, 1)]
+        or ["No finding has enough support in this data."],
+    )
 
 
 def _score_data(score: Score) -> dict[str, object]:

@@ -54,35 +54,35 @@ class Evaluation:
         return min(4, self.settings.list_length)
 
     @property
-    def verdict(self) -> str:
-        """The best automaton against the Markov chain, then the best model of all."""
+    def against_the_chain(self) -> str:
+        """The best automaton against the Markov chain, or "" if none was scored."""
         automata = [model for model in self.scores if model in AUTOMATON_NAMES]
-        sentences = []
-        if automata:
-            model = max(automata, key=lambda model: self.scores[model].mrr)
-            difference = self.against_markov[model]
-            subject = (
-                "The anchored automaton"
-                if model == "anchored"
-                else f"The automaton ({TITLES[model]})"
+        if not automata:
+            return ""
+        model = max(automata, key=lambda model: self.scores[model].mrr)
+        difference = self.against_markov[model]
+        if difference.interval is None:
+            return (
+                "There are too few test sessions to tell whether an automaton beats a Markov chain."
             )
-            if difference.interval is None:
-                sentences.append(
-                    "There are too few test sessions to tell whether an automaton beats a Markov chain."
-                )
-            else:
-                finding = ("is no better than", "predicts better than", "predicts worse than")[
-                    difference.sign
-                ]
-                sentences.append(
-                    f"{subject} {finding} a Markov chain: its first suggestion is right in "
-                    f"{self.scores[model].recall[0]:.1%} of cases, against {self.markov.recall[0]:.1%}."
-                )
-        recall = percent(self.scores[self.best].recall[self.short_list - 1])
-        sentences.append(
-            f"The highest score is for {TITLES[self.best]}, with the hidden page in its top {self.short_list} in {recall} of {counted(len(self.cases), 'case')}."
+        subject = (
+            "The anchored automaton" if model == "anchored" else f"The automaton ({TITLES[model]})"
         )
-        return " ".join(sentences)
+        finding = ("is no better than", "predicts better than", "predicts worse than")[
+            difference.sign
+        ]
+        return (
+            f"{subject} {finding} a Markov chain: its mean reciprocal rank is {self.scores[model].mrr:.3f} "
+            f"against {self.markov.mrr:.3f}, a gap {'beyond' if difference.sign else 'within'} what chance would give."
+        )
+
+    @property
+    def verdict(self) -> str:
+        recall = percent(self.scores[self.best].recall[self.short_list - 1])
+        return (
+            f"{self.against_the_chain} {TITLES[self.best]} scores highest, with the hidden page in its "
+            f"top {self.short_list} in {recall} of {counted(len(self.cases), 'case')}."
+        ).strip()
 
     def to_frame(self) -> "pd.DataFrame":
         """One row for each model."""

@@ -50,3 +50,10 @@ def suggested_links(sessions: Sessions) -> "pd.DataFrame":
             "directly": direct[order] / totals,
         }
     )
+
+
+def shortcuts(links: "pd.DataFrame", most: int) -> "pd.DataFrame":
+    """The suggested links that many views would have used, and that few take directly."""
+    indirect = links["within 3 clicks"] - links["directly"]
+    saved = (indirect * links["views"])[(indirect >= 0.1) & (indirect > links["directly"])]
+    return links.loc[saved[saved >= 20].nlargest(most).index]

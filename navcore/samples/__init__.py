@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from navcore.resources import SAMPLE_FOLDER
+from navcore.samples.shop_paths import GOAL
 
 
 @dataclass(frozen=True)
@@ -11,6 +12,7 @@ class Sample:
     title: str
     file_name: str
     description: str
+    goal: str = ""
 
     @property
     def path(self) -> Path:
@@ -21,6 +23,7 @@ SHOP = Sample(
     "Simulated shop",
     "simulated-shop.log.gz",
     "Four weeks of a made-up outdoor shop's access log, with robots and assets.",
+    GOAL,
 )
 STUDY = Sample(
     "Simulated usability study",

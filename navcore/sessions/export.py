@@ -5,7 +5,6 @@ from pathlib import Path
 
 import polars as pl
 
-from navcore.arrays import row_numbers
 from navcore.errors import InputError
 from navcore.ingest.exported import TIME_LAYOUT, VERSION, VERSION_FIELD
 from navcore.ingest.records import ATTRIBUTE
@@ -41,7 +40,7 @@ def export_sessions(sessions: Sessions, suffix: str) -> bytes:
 
 
 def _views(sessions: Sessions) -> pl.DataFrame:
-    session = row_numbers(sessions.offsets)
+    session = sessions.owners
     columns = {
         "session": pl.Series(session),
         "page": pl.Series(sessions.pages, dtype=pl.String).gather(sessions.page_ids),

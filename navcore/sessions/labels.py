@@ -45,7 +45,9 @@ def label_pages(
         before = (hosts + before.cast(pl.String)).cast(new_categories())
     renamings = before.rename("before").value_counts(name="views").cast({"before": pl.String})
     names = renamings["before"]
-    if settings.group_ids and not ready_made:
+    if ready_made:
+        names = urls.without_private_parts(names)
+    elif settings.group_ids:
         names = _with_ids_grouped(names)
     renamings = renamings.with_columns(
         page=_sections(_with_rules(names, settings), settings.section_depth)

@@ -1,5 +1,7 @@
 """The Sessions type, which everything downstream works on."""
 
+import bisect
+import difflib
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -111,6 +113,11 @@ class Sessions:
         return np.diff(self.offsets)
 
     @cached_property
+    def owners(self) -> Ints:
+        """For each view, its session."""
+        return row_numbers(self.offsets).astype(np.int32)
+
+    @cached_property
     def views_per_page(self) -> Ints:
         return np.bincount(self.page_ids, minlength=len(self.pages))
 
@@ -124,7 +131,7 @@ class Sessions:
         """The last page of each session."""
         return self.page_ids[self.offsets[1:] - 1]
 
-    @property
+    @cached_property
     def finished(self) -> Bools:
         """For each session, whether its last page is known to be where the visitor left."""
         return np.ones(len(self), np.bool_) if self.still_open is None else ~self.still_open
@@ -163,11 +170,50 @@ class Sessions:
             None if self.still_open is None else self.still_open[rows],
         )
 
-    def containing(self, page: str) -> Bools:
-        """For each session, whether it views `page`."""
-        if page not in self.pages:
-            raise InputError(f"No session views the page {page}.")
-        return np.logical_or.reduceat(self.page_ids == self.pages.index(page), self.offsets[:-1])
+    def id_of(self, page: str) -> int:
+        place = bisect.bisect_left(self.pages, page)
+        if self.pages[place : place + 1] != (page,):
+            close = difflib.get_close_matches(page, self.pages[:5000], 1)
+            raise InputError(
+                f"No session views the page {page}." + "".join(f" Is it {c}?" for c in close)
+            )
+        return place
+
+    def containing(self, *pages: str) -> Bools:
+        """For each session, whether it views these pages one straight after the other."""
+        views = np.flatnonzero(self.page_ids == self.id_of(pages[0]))
+        for distance, page in enumerate(pages[1:], 1):
+            views = views[self.pages_near(views, distance) == self.id_of(page)]
+        found = np.zeros(len(self), np.bool_)
+        found[self.owners[views]] = True
+        return found
+
+    def pages_near(self, views: Ints, distance: int) -> Ints:
+        """The page `distance` views after each of `views`, or `len(pages)` outside its session."""
+        places, owners = views + distance, self.owners[views]
+        inside = (places >= self.offsets[owners]) & (places < self.offsets[owners + 1])
+        return np.where(inside, self.page_ids.take(places, mode="clip"), len(self.pages)).astype(
+            np.int64
+        )
+
+    def first_views_of(self, page: int) -> Ints:
+        """Where each session that views the page does so for the first time."""
+        views, offsets = self.first_views
+        return views[offsets[page] : offsets[page + 1]]
+
+    @cached_property
+    def first_views(self) -> tuple[Ints, Ints]:
+        """Each session's first view of each of its pages, ordered by page, and each page's offset."""
+        views = np.argsort(self.page_ids.astype(np.min_scalar_type(len(self.pages))), kind="stable")
+        pages, owners = self.page_ids[views], self.owners[views]
+        is_first = np.append(True, (pages[1:] != pages[:-1]) | (owners[1:] != owners[:-1]))
+        return views[is_first], offsets_of(np.bincount(pages[is_first], minlength=len(self.pages)))
+
+    def is_cut_short(self, views: Ints) -> Bools:
+        """Whether each view is the last of a session that may still be open."""
+        owners = self.owners[views]
+        cut_short: Bools = (views + 1 == self.offsets[owners + 1]) & ~self.finished[owners]
+        return cut_short
 
     def ids_among(self, pages: Sequence[str]) -> Ints:
         """`page_ids` as positions in another list of pages, with -1 for a page that it lacks."""
@@ -178,7 +224,7 @@ class Sessions:
         """One row for each page view: session, step, page, time where known, and attributes."""
         import pandas as pd
 
-        session = row_numbers(self.offsets)
+        session = self.owners
         columns = {
             "session": session,
             "step": np.arange(self.page_views) - self.offsets[session],

@@ -11,6 +11,15 @@ _KINDS = {
     "social": r"(^|\.)(facebook|instagram|twitter|linkedin|reddit|pinterest|youtube|tiktok|bsky)\."
     r"|^(t\.co|x\.com|lnkd\.in|news\.ycombinator\.com)$",
 }
+_ELSEWHERE = "|".join(_KINDS.values())
+
+
+def marks(texts: pl.Series) -> pl.Series:
+    """For each distinct referrer: `is_given`, and `is_elsewhere` for search engines and the like."""
+    hosts = urls.hosts(texts)
+    return pl.DataFrame(
+        {"is_given": hosts != "", "is_elsewhere": hosts.str.contains(_ELSEWHERE)}
+    ).to_struct()
 
 
 def own_sites(referrers: pl.Series, is_entry: pl.Series) -> list[str]:
@@ -19,11 +28,7 @@ def own_sites(referrers: pl.Series, is_entry: pl.Series) -> list[str]:
     counts = counts.with_columns(urls.hosts(counts["host"].cast(pl.String))).filter(
         pl.col("host") != ""
     )
-    counts = (
-        counts.group_by("host")
-        .sum()
-        .filter(~pl.col("host").str.contains("|".join(_KINDS.values())))
-    )
+    counts = counts.group_by("host").sum().filter(~pl.col("host").str.contains(_ELSEWHERE))
     return sorted(counts.filter(pl.col("count") * 20 >= pl.col("count").sum())["host"])
 
 

@@ -14,7 +14,9 @@ def visitor_profiles(requests: pl.DataFrame) -> pl.DataFrame:
     """One row for each visitor. `requests` has the marks that `rules.Partition` makes."""
     return requests.group_by("visitor").agg(
         pl.col("agent").first(),
-        pl.col("loads_asset", "loads_more_than_icon", "is_cached", "reads_robots_file").any(),
+        pl.col(
+            "loads_asset", "loads_more_than_icon", "embeds_asset", "is_cached", "reads_robots_file"
+        ).any(),
         pages=pl.col("is_page").sum(),
         referred=(pl.col("is_page") & pl.col("has_referrer")).sum(),
     )
@@ -25,7 +27,11 @@ def agent_census(profiles: pl.DataFrame) -> pl.DataFrame:
     return (
         profiles.filter(pl.col("pages") > 0)
         .group_by("agent")
-        .agg(visitors=pl.len(), loaders=pl.col("loads_more_than_icon").sum())
+        .agg(
+            visitors=pl.len(),
+            loaders=pl.col("loads_more_than_icon").sum(),
+            embedders=pl.col("embeds_asset").sum(),
+        )
         .with_columns(pl.col("agent").cast(pl.String))
     )
 
@@ -56,15 +62,20 @@ def assetless(profiles: pl.DataFrame, census: pl.DataFrame) -> pl.Series:
     loaders, visitors = census["loaders"].sum(), census["visitors"].sum()
     if loaders < max(3, 0.1 * visitors):
         return profiles["visitor"].clear()
-    suspects = profiles.filter(~pl.col("loads_asset")).with_columns(pl.col("agent").cast(pl.String))
     pages, referred = pl.col("pages"), pl.col("referred")
+    suspects = profiles.filter(~pl.col("is_cached")).with_columns(pl.col("agent").cast(pl.String))
+    loads_none = ~pl.col("loads_asset")
     if census["agent"].is_null().all():  # the common format, which has no referrers either
-        return suspects.filter(pages >= EVIDENCE, ~pl.col("is_cached"))["visitor"]
+        return suspects.filter(loads_none, pages >= EVIDENCE)["visitor"]
+    # Crawlers fetch assets too, but a browser names the page that needs them.
+    proof, provers = (
+        ("embeds_asset", "embedders")
+        if census["embedders"].sum() * 2 > loaders
+        else ("loads_asset", "loaders")
+    )
     is_browser = pl.col("agent").str.contains("^(Mozilla|Opera|Lynx|w3m)").fill_null(False)
-    is_disguise = (pl.col("loaders") < 0.3 * pl.col("visitors")) & (pl.col("visitors") >= 3)
-    never_referred = (referred == 0) & (pages >= _PAGES_WITHOUT_REFERRER)
-    is_alone_under_its_name = (referred == 0) & (pl.col("loaders") == 0)
-    amiss = never_referred | is_disguise | is_alone_under_its_name | ~is_browser
-    return suspects.join(census, on="agent", how="left", nulls_equal=True).filter(
-        amiss, ~pl.col("is_cached")
-    )["visitor"]
+    is_disguise = (pl.col(provers) < 0.3 * pl.col("visitors")) & (pl.col("visitors") >= 3)
+    stands_out = (pages >= _PAGES_WITHOUT_REFERRER) | (pl.col(provers) == 0)
+    never_referred = (referred == 0) & ((loads_none & stands_out) | (pages >= EVIDENCE))
+    suspects = suspects.join(census, on="agent", how="left", nulls_equal=True)
+    return suspects.filter(~pl.col(proof), never_referred | is_disguise | ~is_browser)["visitor"]

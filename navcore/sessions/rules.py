@@ -9,7 +9,7 @@ import polars as pl
 
 from navcore.arrays import Ints
 from navcore.ingest.records import MOST_EXAMPLES, ROWS_PER_FILE, Inventory, per_distinct
-from navcore.sessions import agents, robots, urls
+from navcore.sessions import agents, referrers, robots, urls
 from navcore.sessions.ledger import SWITCHES
 from navcore.settings import SessionSettings
 
@@ -70,7 +70,12 @@ class Partition:
             )
             moments = minutes.drop("minute").to_numpy().ravel()
         no_census = pl.DataFrame(
-            schema={"agent": pl.String, "visitors": pl.UInt32, "loaders": pl.UInt32}
+            schema={
+                "agent": pl.String,
+                "visitors": pl.UInt32,
+                "loaders": pl.UInt32,
+                "embedders": pl.UInt32,
+            }
         )
         return Survey(
             self._has("event") and self._is_page_view_event.any(),
@@ -180,19 +185,20 @@ class Partition:
             & ~self._flag("is_prefetch")
             & (status.is_between(200, 299) | (status == 304))
         )
-        has_referrer = (
-            per_distinct(self._events["referrer"], urls.is_url)
-            if self._has("referrer")
-            else pl.lit(False)
-        )
+        no_referrers = pl.repeat("", len(self._events), eager=True)
+        referrer = per_distinct(
+            self._events.get_column("referrer", default=no_referrers), referrers.marks
+        ).struct
+        is_content = is_asset & ~kinds["robots_file"] & ~kinds["icon"]
         return self._events.select(
             "visitor",
             "time",
             agent=pl.col("agent") if self._has("agent") else pl.lit(None, pl.String),
             is_page=is_page.fill_null(False),
-            has_referrer=has_referrer,
+            has_referrer=referrer["is_given"],
             loads_asset=is_asset & ~kinds["robots_file"],
-            loads_more_than_icon=is_asset & ~kinds["robots_file"] & ~kinds["icon"],
+            loads_more_than_icon=is_content,
+            embeds_asset=is_content & referrer["is_given"] & ~referrer["is_elsewhere"],
             is_cached=is_page & (status == 304),
             reads_robots_file=kinds["robots_file"],
         ).filter(~self._is_named_robot)

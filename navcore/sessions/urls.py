@@ -17,7 +17,7 @@ _FEED_OR_API = (
     r"^/(api|graphql|wp-json|_next|cdn-cgi|\.well-known)(/|$)|"
     r"/(xmlrpc|wp-cron|admin-ajax|load-scripts|load-styles)\.php$"
 )
-_EMAIL = r"[^/\s@]+@[^/\s@]+\.[a-zA-Z]{2,}"
+_EMAIL = r"[^/\s@]+(@|%40)[^/\s@]+\.[a-zA-Z]{2,}"
 # Long runs of hex digits, UUIDs and JSON web tokens.
 _TOKEN = r"[0-9a-fA-F]{24,}|[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|eyJ[\w-]+\.[\w.-]+"
 _UNBROKEN_RUN = re.compile(r"[A-Za-z0-9]{20,}")
@@ -52,7 +52,12 @@ def site_names(hosts: pl.Series) -> pl.Series:
 
 def page_labels(texts: pl.Series) -> pl.Series:
     """The decoded path, without host, query, fragment, trailing slash or anything private."""
-    return masked(decoded(paths(texts)).zip_with(is_url(texts), texts))
+    return without_private_parts(decoded(paths(texts)).zip_with(is_url(texts), texts))
+
+
+def without_private_parts(names: pl.Series) -> pl.Series:
+    """A name that is no URL may well be a hash that stands for a page, so only addresses go from it."""
+    return masked(names).zip_with(is_url(names), names.str.replace_all(_EMAIL, ":email"))
 
 
 def paths(texts: pl.Series) -> pl.Series:

@@ -22,11 +22,7 @@ def change(section: str, **values: Any) -> None:
     """A change that is not valid, or that would leave no session, is refused with its cause."""
     own = workspace.current()
     try:
-        settings = own.settings.changed(
-            **{section: getattr(own.settings, section).changed(**values)}
-        )
-        workspace.loaded_from(own.dataset, settings)
-        own.settings = settings
+        own.use(own.settings.changed(**{section: getattr(own.settings, section).changed(**values)}))
     except InputError as error:
         own.problem = str(error)
 

@@ -9,13 +9,13 @@ import streamlit as st
 from navcore.canonical.agreement import LAMBDAS
 from navcore.canonical.behaviors import UNEXPLAINED, BehaviorGroup, letter
 from navcore.canonical.cut import MAX_PATHS
-from navcore.canonical.details import Detours, variants
+from navcore.canonical.details import variants
 from navcore.canonical.groups import BY_PAGES, Groups, split_into_groups
 from navcore.canonical.links import Links
 from navcore.canonical.measures import LinkCost, Measure, UnitCost
 from navcore.canonical.search import Search, site_links
 from navcore.charts import behaviors as charts
-from navcore.charts.cards import alignment_table, behavior_card, chips
+from navcore.charts.cards import alignment_table, behavior_cards, chips
 from navcore.errors import InputError
 from navcore.ingest.sequences import ARROW
 from navcore.ingest.side_tables import read_links
@@ -181,10 +181,7 @@ def found_in(place: int) -> Found:
 def cards(found: Found) -> None:
     group = found.group
     links = _links() if work.sessions().in_click_order else None
-    shown = enumerate(group.behaviors[:_MOST_CARDS])
-    st.html(
-        "".join(behavior_card(place, b, links and Detours.of(b.pages, links)) for place, b in shown)
-    )
+    st.html(behavior_cards(group.behaviors[:_MOST_CARDS], links))
     more = len(group.behaviors) - _MOST_CARDS
     notes = [
         f"{more:,} smaller behaviors are in the download." if more > 0 else "",

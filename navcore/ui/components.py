@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from navcore.charts.diagram import DIAGRAM_CSS
+from navcore.charts.sheets import DIAGRAM_CSS
 
 
 @cache
@@ -20,7 +20,7 @@ def diagram(svg: str, key: str, on_click: Callable[[int], None] | None = None) -
             on_click(int(st.session_state[key].clicked))
 
     mount = st.components.v2.component(
-        "diagram", html="<div></div>", css=DIAGRAM_CSS, js=source("diagram.js")
+        "diagram", html='<div class="holder"></div>', css=DIAGRAM_CSS, js=source("diagram.js")
     )
     mount(data=svg, key=key, on_clicked_change=clicked)
 

@@ -31,7 +31,7 @@ _RULE_ARROW = "=>"
 
 def summary() -> None:
     loaded = workspace.current().loaded
-    sessions = loaded.sessions
+    sessions = work.sessions()
     show.lead(loaded.sentence)
     figures = {
         "median pages in a session": f"{np.median(sessions.lengths):g}",

@@ -1,10 +1,12 @@
 """A list of sessions to browse and download."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import numpy as np
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from navcore.arrays import Ints
 from navcore.sessions.export import SUFFIXES, export_sessions
@@ -13,6 +15,34 @@ from navcore.ui.binding import choice
 from navcore.wording import counted, path_text
 
 _ROWS, _PAGES_SHOWN = 200, 40
+
+
+def counts_table(
+    table: pd.DataFrame,
+    name: str,
+    sessions_of: Callable[[int], Ints],
+    behind: DeltaGenerator,
+    formats: Mapping[str, str] | None = None,
+) -> None:
+    """A table in which a chosen row lists its sessions, in the container `behind`."""
+    if table.empty:
+        show.aside("None.")
+        return
+    file_name = name.lower().replace(" ", "-")
+    # A selection is a row number, so it must not outlive the rows it was made among.
+    content = int(pd.util.hash_pandas_object(table).sum())
+    event = show.table(
+        table,
+        file_name,
+        formats,
+        key=f"{name} {content}",
+        on_select="rerun",
+        selection_mode="single-row",
+    )
+    for row in event.selection.rows:
+        with behind:
+            show.heading(f"{name}, row {row + 1}: the sessions")
+            session_table(sessions_of(row), f"{file_name}-sessions")
 
 
 def session_table(numbers: Ints, name: str) -> None:

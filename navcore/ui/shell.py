@@ -3,10 +3,12 @@
 import streamlit as st
 from streamlit.navigation.page import Page
 
+from navcore.charts.sheets import CARDS_CSS
 from navcore.errors import InputError
 from navcore.resources import APP_FOLDER
 from navcore.samples import SAMPLES
-from navcore.ui import components, show, workspace
+from navcore.ui import components, show, uploading, workspace
+from navcore.ui.segment_filter import segment_filter
 from navcore.wording import counted
 
 ICON = components.source("icon.svg")
@@ -18,6 +20,8 @@ _PAGES = (
     ("automaton", "Automaton", "account_tree"),
     ("evaluation", "Evaluation", "fact_check"),
     ("canonical", "Canonical behaviors", "route"),
+    ("journeys", "Journeys", "alt_route"),
+    ("report", "Report", "description"),
 )
 
 
@@ -53,11 +57,10 @@ def begin_page(title: str) -> None:
     if own.problem:
         show.problem(own.problem)
         own.problem = ""
+    uploading.read_pending()
 
 
 def sidebar() -> None:
-    from navcore.charts.cards import CARDS_CSS
-
     st.html(f"<style>{components.source('page.css')}{CARDS_CSS}</style>")
     with st.sidebar:
         try:
@@ -77,8 +80,5 @@ def sidebar() -> None:
             )
         with st.popover("Open a sample", width="stretch"):
             for offered in SAMPLES:
-                st.button(
-                    offered.title,
-                    type="tertiary",
-                    on_click=lambda s=offered: own.open(workspace.sample_dataset(s)),
-                )
+                st.button(offered.title, type="tertiary", on_click=own.open_sample, args=(offered,))
+        segment_filter()

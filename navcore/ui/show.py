@@ -53,6 +53,18 @@ def chart(figure: "go.Figure", key: str) -> None:
     st.plotly_chart(figure, key=key, config={"displayModeBar": False})
 
 
+def clickable_bars(figure: "go.Figure", key: str) -> list[int]:
+    """Returns the places of the bars that are selected."""
+    event = st.plotly_chart(
+        figure,
+        key=key,
+        config={"displayModeBar": False},
+        on_select="rerun",
+        selection_mode="points",
+    )
+    return [point["point_index"] for point in event["selection"]["points"]][:1]
+
+
 def table(
     frame: "pd.DataFrame", name: str, formats: Mapping[str, str] | None = None, **options: Any
 ) -> Any:
@@ -62,7 +74,7 @@ def table(
         for column, style in (formats or {}).items()
     }
     event = st.dataframe(
-        frame.head(MOST_ROWS), hide_index=True, column_config=columns, key=name, **options
+        frame.head(MOST_ROWS), hide_index=True, column_config=columns, **{"key": name, **options}
     )
     label = f"Download all {len(frame):,} rows" if len(frame) > MOST_ROWS else "Download the table"
     download(label, lambda: table_csv(frame), f"{name}.csv")

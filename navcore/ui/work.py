@@ -17,7 +17,7 @@ _PATIENCE_SECONDS, _UPDATE_SECONDS = 0.4, 0.1
 
 def sessions() -> Sessions:
     """The sessions that every page works on."""
-    return workspace.current().loaded.sessions
+    return workspace.current().sessions
 
 
 def remembered(key: Hashable, compute: Callable[[], Result]) -> Result:

@@ -14,6 +14,8 @@ import streamlit as st
 from navcore.ingest.source import Source
 from navcore.samples import SHOP, Sample
 from navcore.server import served_arguments
+from navcore.sessions.model import Sessions
+from navcore.sessions.segments import narrowed
 from navcore.sessions.sessionize import Loaded, sessionize
 from navcore.settings import DEFAULTS, Settings
 from navcore.ui import components
@@ -40,6 +42,20 @@ class Workspace:
     def loaded(self) -> Loaded:
         return loaded_from(self.dataset, self.settings)
 
+    @property
+    def sessions(self) -> Sessions:
+        """Those in the segment."""
+        return _segment_of(self.dataset, self.settings)
+
+    def use(self, settings: Settings) -> None:
+        """Raises InputError, and keeps the present settings, if the new ones leave no session."""
+        _segment_of(self.dataset, settings)
+        self.settings = settings
+
+    def open_sample(self, sample: Sample) -> None:
+        self.open(sample_dataset(sample))
+        self.settings = _suited_to(sample, self.settings)
+
     def open(self, dataset: Dataset) -> None:
         """Raises InputError, and keeps the present data, if the new data gives no session."""
         settings = self.settings.for_other_data()
@@ -56,6 +72,19 @@ def loaded_from(dataset: Dataset, settings: Settings) -> Loaded:
     )
 
 
+def _segment_of(dataset: Dataset, settings: Settings) -> Sessions:
+    key = (settings.sessions, settings.segment)
+    return dataset.memo.get(
+        key, lambda: narrowed(loaded_from(dataset, settings).sessions, settings.segment)
+    )
+
+
+def _suited_to(sample: Sample, settings: Settings) -> Settings:
+    return settings.changed(
+        report=settings.report.changed(goal=settings.report.goal or sample.goal)
+    )
+
+
 @cache
 def sample_dataset(sample: Sample) -> Dataset:
     return Dataset.read([Source.from_path(sample.path)], DEFAULTS.input, sample=sample)
@@ -67,7 +96,7 @@ def starting_point() -> tuple[Dataset, Settings]:
     files, settings_file = served_arguments()
     settings = Settings.load(settings_file) if settings_file else DEFAULTS
     if not files:
-        return sample_dataset(SHOP), settings
+        return sample_dataset(SHOP), _suited_to(SHOP, settings)
     return Dataset.read([Source.from_path(file) for file in files], settings.input), settings
 
 

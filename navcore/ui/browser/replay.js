@@ -119,6 +119,8 @@ class Player {
   jump(step) {
     this.pause();
     clearTimeout(this.timer);
+    // Far from here, the places of the last step would only be in the way.
+    if (Math.abs(step - this.step) > 1) this.stage.clear();
     this.step = Math.min(Math.max(step, 0), this.overview.steps);
     this.show();
   }

@@ -17,7 +17,12 @@ class Stage {
   constructor(svg, columns, rows) {
     Object.assign(this, { svg, columns, rows, shown: new Map() });
     svg.setAttribute("viewBox", `0 -14 ${Math.max(columns, 4) * CELL.width + 10} ${Math.max(rows, 5) * CELL.height + 24}`);
-    for (const layer of svg.children) layer.replaceChildren();
+    this.clear();
+  }
+
+  clear() {
+    this.shown.clear();
+    for (const layer of this.svg.children) layer.replaceChildren();
   }
 
   show(frame) {

@@ -1,0 +1,79 @@
+"""Flows around a page as an SVG Sankey diagram, in which every stop and band can be clicked."""
+
+from collections import Counter
+from html import escape
+
+from navcore.charts.style import GREY, RED, page_colour
+from navcore.journeys.flows import Flows, Stop
+from navcore.wording import LEAVE, OTHER, counted, percent, shortened
+
+_WIDTH, _FLOW_HEIGHT, _BAR, _TOP = 1100, 250, 11, 26
+_LABEL_HEIGHT, _GAP = 28, 5
+
+
+def selections(flows: Flows) -> list[tuple[int, ...]]:
+    """The stops that each key of the diagram stands for: one for a stop, two for a band."""
+    return [*((place,) for place in range(len(flows.stops))), *flows.moves]
+
+
+def stop_name(stop: Stop) -> str:
+    return (
+        counted(stop.pages, "other page") if stop.label == OTHER and stop.pages > 1 else stop.label
+    )
+
+
+def step_name(step: int) -> str:
+    return (
+        f"{counted(abs(step), 'click')} {'before' if step < 0 else 'after'}"
+        if step
+        else "first view"
+    )
+
+
+def sankey(flows: Flows, selected: int | None = None) -> str:
+    stops = flows.stops
+    steps = sorted({stop.step for stop in stops})
+    total = next(stop.sessions for stop in stops if stop.step == 0)
+    scale, pitch = _FLOW_HEIGHT / total, _WIDTH / len(steps)
+    bottoms: Counter[int] = Counter()
+    corners = []
+    for stop in stops:
+        corners.append((steps.index(stop.step) * pitch + 2, _TOP + bottoms[stop.step]))
+        bottoms[stop.step] += round(max(stop.sessions * scale, _LABEL_HEIGHT)) + _GAP
+
+    shapes = [
+        f'<text class="step" x="{place * pitch + 2:.0f}" y="13">{step_name(step)}</text>'
+        for place, step in enumerate(steps)
+    ]
+    leaving, entering = [0.0] * len(stops), [0.0] * len(stops)
+    for key, ((source, target), count) in enumerate(flows.moves.items(), len(stops)):
+        (x0, y0), (x1, y1), height = corners[source], corners[target], count * scale
+        y0, y1 = y0 + leaving[source] + height / 2, y1 + entering[target] + height / 2
+        leaving[source] += height
+        entering[target] += height
+        outer, middle = stops[target if stops[target].step > 0 else source], (x0 + _BAR + x1) / 2
+        title = (
+            f"{stop_name(stops[source])} → {stop_name(stops[target])}: {counted(count, 'session')}"
+        )
+        shapes.append(
+            f'<path class="band{" chosen" * (key == selected)}" data-key="{key}" stroke="{_colour(outer)}" stroke-width="{max(height, 0.4):.1f}" '
+            f'd="M{x0 + _BAR:.1f},{y0:.1f}C{middle:.1f},{y0:.1f} {middle:.1f},{y1:.1f} {x1:.1f},{y1:.1f}"><title>{escape(title)}</title></path>'
+        )
+    room = int((pitch - 24) / 6.6)
+    for key, (stop, (x, y)) in enumerate(zip(stops, corners, strict=True)):
+        hint = " (click to open)" * (stop.pages > 1)
+        shapes.append(
+            f'<g class="stop{" chosen" * (key == selected)}" data-key="{key}" tabindex="0" role="button" transform="translate({x:.1f},{y:.1f})">'
+            f"<title>{escape(stop_name(stop))}: {counted(stop.sessions, 'session')}{hint}</title>"
+            f'<rect width="{_BAR}" height="{max(stop.sessions * scale, 1.5):.1f}" rx="2" fill="{_colour(stop)}"/>'
+            f'<text class="title" x="{_BAR + 5}" y="11">{escape(shortened(stop_name(stop), room))}{" +" * bool(hint)}</text>'
+            f'<text class="count" x="{_BAR + 5}" y="24">{stop.sessions:,} · {escape(percent(stop.sessions / total))}</text></g>'
+        )
+    return (
+        f'<div class="diagram sankey"><svg viewBox="0 0 {_WIDTH} {_TOP + max(bottoms.values())}" style="min-width:800px" role="group" '
+        f'aria-label="Where sessions came from and went">{"".join(shapes)}</svg></div>'
+    )
+
+
+def _colour(stop: Stop) -> str:
+    return page_colour(stop.label) if stop.pages == 1 else RED if stop.label == LEAVE else GREY

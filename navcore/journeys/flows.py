@@ -1,0 +1,95 @@
+"""Where sessions were before their first view of a page, and where they went after it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from navcore.arrays import Ints, largest_first
+from navcore.sessions.model import Sessions
+from navcore.wording import LEAVE, OTHER, START
+
+STILL_OPEN = "(log ends)"
+DEFAULT_WIDTH = 5
+_ABSENT = -1
+
+
+@dataclass(frozen=True)
+class Stop:
+    """The sessions that are on one page, or have started or ended, `step` clicks from the page."""
+
+    step: int
+    label: str
+    sessions: int
+    # How many pages it stands for: none for a start or an end, several for OTHER.
+    pages: int
+
+
+@dataclass(frozen=True)
+class Flows:
+    stops: list[Stop]
+    # From one stop to one of the next step, by their places in `stops`.
+    moves: dict[tuple[int, int], int]
+    _sessions: Ints
+    # For each step, each session's stop.
+    _places: dict[int, Ints]
+
+    def sessions_at(self, *stops: int) -> Ints:
+        """The sessions that pass all of these stops."""
+        passes = [self._places[self.stops[stop].step] == stop for stop in stops]
+        chosen: Ints = self._sessions[np.logical_and.reduce(passes)]
+        return chosen
+
+
+def flows_around(
+    sessions: Sessions,
+    page: str,
+    before: int,
+    after: int,
+    widths: Mapping[int, int] | None = None,
+    among: Ints | None = None,
+) -> Flows:
+    """Each step names its `widths[step]` busiest pages. `among` keeps only those sessions."""
+    views = sessions.first_views_of(sessions.id_of(page))
+    if among is not None:
+        views = views[np.isin(sessions.owners[views], among, kind="table")]
+    owners, size = sessions.owners[views], len(sessions.pages)
+    stops: list[Stop] = []
+    places = {}
+    for step in range(-before, after + 1):
+        pages = sessions.pages_near(views, step)
+        # A session starts or ends at the first step outside it, and is absent further out.
+        pages[sessions.pages_near(views, step - int(np.sign(step))) == size] = _ABSENT
+        if step > 0:
+            pages[(pages == size) & ~sessions.finished[owners]] = size + 1
+        places[step] = _add_stops(
+            stops, step, pages, sessions.pages, (widths or {}).get(step, DEFAULT_WIDTH)
+        )
+    moves = {}
+    for step in range(-before, after):
+        present = (places[step] != _ABSENT) & (places[step + 1] != _ABSENT)
+        counts = np.bincount(places[step][present] * len(stops) + places[step + 1][present])
+        moves |= {
+            divmod(int(pair), len(stops)): int(counts[pair]) for pair in np.flatnonzero(counts)
+        }
+    return Flows(stops, moves, owners, places)
+
+
+def _add_stops(stops: list[Stop], step: int, pages: Ints, names: Sequence[str], width: int) -> Ints:
+    size = len(names)
+    counts = np.bincount(pages[pages != _ABSENT], minlength=size + 2)
+    ranked = largest_first(counts[:size])[: np.count_nonzero(counts[:size])]
+    named = ranked if len(ranked) <= width + 1 else ranked[:width]
+    rest = ranked[len(named) :]
+    groups = [(names[page], [page], 1) for page in named.tolist()]
+    groups += [
+        (OTHER, rest.tolist(), len(rest)),
+        (START if step < 0 else LEAVE, [size], 0),
+        (STILL_OPEN, [size + 1], 0),
+    ]
+    place_of = np.full(size + 3, _ABSENT)
+    for label, members, page_count in groups:
+        if total := int(counts[members].sum()):
+            place_of[members] = len(stops)
+            stops.append(Stop(step, label, total, page_count))
+    return place_of[pages]

@@ -1,0 +1,173 @@
+"""A goal page, counted from the sessions: who reaches it, by which routes, and who gives up where."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from navcore.arrays import Bools, Ints, largest_first
+from navcore.journeys.patterns import Run, commonest_runs
+from navcore.sessions.model import Sessions
+from navcore.shares import Share, exact_p_value
+
+LEVEL = 0.01
+ROUTE_CLICKS = 4
+# Pages where leaving is no loss.
+NATURAL_END = re.compile(
+    r"thank|confirm|success|complete|purchase|receipt|log-?out|sign-?out", re.IGNORECASE
+)
+_MOST_TRAITS = 40
+_FAIR_SHARE, _MOST = 0.15, 0.75
+
+
+@dataclass(frozen=True)
+class Trait:
+    """How often sessions reach the goal with and without something."""
+
+    name: str
+    members: Bools
+    with_it: Share
+    without_it: Share
+
+
+@dataclass(frozen=True, eq=False)
+class Goal:
+    sessions: Sessions
+    page: str
+
+    @cached_property
+    def _arrivals(self) -> Ints:
+        return self.sessions.first_views_of(self.sessions.id_of(self.page))
+
+    @cached_property
+    def reached(self) -> Bools:
+        return self.sessions.containing(self.page)
+
+    @cached_property
+    def gave_up(self) -> Bools:
+        """Sessions that may still be open have neither reached the goal nor given up."""
+        return ~self.reached & self.sessions.finished
+
+    @property
+    def rate(self) -> Share:
+        return Share.of(self.reached[self.reached | self.gave_up])
+
+    def routes(self, most: int) -> list[Run]:
+        """The last pages up to the first view of the goal. A shorter route is the whole way from the start."""
+        lengths = self._route_lengths
+        runs = [
+            run
+            for length in range(1, ROUTE_CLICKS + 2)
+            for run in commonest_runs(
+                self.sessions, self._arrivals[lengths == length] - length + 1, length, most
+            )
+        ]
+        return sorted(runs, key=lambda run: -run.sessions)[:most]
+
+    def sessions_on(self, route: Sequence[str]) -> Ints:
+        views = self._arrivals[self._route_lengths == len(route)]
+        for distance, page in enumerate(reversed(route)):
+            views = views[self.sessions.page_ids[views - distance] == self.sessions.id_of(page)]
+        return self.sessions.owners[views]
+
+    def usual_steps(self) -> list[str]:
+        """The pages that most sessions view on their way to the goal, in their usual order."""
+        views, pages = self._views_before()
+        converting = self.reached[self.sessions.owners[views]]
+        views, pages = views[converting], pages[converting]
+        counts = np.bincount(pages, minlength=1)
+        ahead = self._deadlines[self.sessions.owners[views]] - views
+        common = [page for page in largest_first(counts)[:6] if counts[page] >= _MOST * len(self._arrivals)]
+        distances = {self.sessions.pages[page]: float(ahead[pages == page].mean()) for page in common}
+        steps: list[str] = []
+        for page in distances:
+            longer = sorted([*steps, page], key=lambda step: -distances[step])
+            if len(funnel(self.sessions, [*longer, self.page])[-1]) >= _MOST * len(self._arrivals):
+                steps = longer
+        return [*steps, self.page]
+
+    def last_pages(self) -> dict[str, Ints]:
+        """The sessions that gave up, by their last page. The commonest ten."""
+        numbers = np.flatnonzero(self.gave_up)
+        exits = self.sessions.exits[numbers]
+        counts = np.bincount(exits, minlength=1)
+        return {
+            self.sessions.pages[page]: numbers[exits == page]
+            for page in largest_first(counts)[:10]
+            if counts[page]
+        }
+
+    def traits(self) -> list[Trait]:
+        """The attributes, and pages seen before the goal, that go with reaching it. Widest gap first."""
+        sessions, judged = self.sessions, self.reached | self.gave_up
+        views, pages = self._views_before()
+        members = {
+            f"{name} is {value}": attribute.codes == code
+            for name, attribute in sessions.attributes.items()
+            for code, value in enumerate(attribute.values[:_MOST_TRAITS])
+            if value
+        }
+        for page in largest_first(np.bincount(pages, minlength=1))[:_MOST_TRAITS]:
+            members[f"views {sessions.pages[page]}"] = (
+                np.bincount(sessions.owners[views[pages == page]], minlength=len(sessions)) > 0
+            )
+        traits = (
+            Trait(
+                name,
+                has & judged,
+                Share.of(self.reached[has & judged]),
+                Share.of(self.reached[~has & judged]),
+            )
+            for name, has in members.items()
+        )
+        clear = [
+            trait
+            for trait in traits
+            if exact_p_value(trait.with_it, trait.without_it) < LEVEL / len(members)
+        ]
+        return sorted(clear, key=lambda trait: -abs(trait.with_it.value - trait.without_it.value))
+
+    @cached_property
+    def _deadlines(self) -> Ints:
+        """For each session, its first view of the goal, or else its end."""
+        deadlines = self.sessions.offsets[1:].copy()
+        deadlines[self.sessions.owners[self._arrivals]] = self._arrivals
+        return deadlines
+
+    def _views_before(self) -> tuple[Ints, Ints]:
+        views = self.sessions.first_views[0]
+        views = views[views < self._deadlines[self.sessions.owners[views]]]
+        return views, self.sessions.page_ids[views]
+
+    @cached_property
+    def _route_lengths(self) -> Ints:
+        """Routes reach back as far as a fair share of the sessions still agree."""
+        clicks = self._arrivals - self.sessions.offsets[self.sessions.owners[self._arrivals]]
+        for most in range(ROUTE_CLICKS, 0, -1):
+            runs = commonest_runs(self.sessions, self._arrivals[clicks >= most] - most, most + 1, 1)
+            if runs and runs[0].sessions >= _FAIR_SHARE * len(clicks):
+                break
+        return np.minimum(clicks, most) + 1
+
+
+def funnel(sessions: Sessions, steps: Sequence[str]) -> list[Ints]:
+    """For each step, the sessions that have viewed it and all steps before it, in that order."""
+    after = sessions.offsets[:-1].copy()
+    passed = []
+    for page in steps:
+        views = np.flatnonzero(sessions.page_ids == sessions.id_of(page))
+        views = views[views >= after[sessions.owners[views]]]
+        views = views[np.diff(sessions.owners[views], prepend=-1) > 0]
+        after[:] = sessions.page_views
+        after[sessions.owners[views]] = views + 1
+        passed.append(sessions.owners[views])
+    return passed
+
+
+def likely_goal(sessions: Sessions) -> str:
+    """The busiest page whose name sounds like one, or else the page where most longer sessions end."""
+    named = (sessions.pages[page] for page in largest_first(sessions.views_per_page)[:500])
+    endings = np.bincount(sessions.exits, sessions.lengths > 1)
+    return next(filter(NATURAL_END.search, named), sessions.pages[int(endings.argmax())])

@@ -1,0 +1,1 @@
+"""The report for a site owner: one HTML file, with no script and no outside request."""

@@ -1,0 +1,62 @@
+"""Everything that the report shows, computed once."""
+
+from dataclasses import dataclass
+
+from navcore.automata.arrivals import find_arrivals
+from navcore.automata.learner import learn
+from navcore.automata.naming import StateNames
+from navcore.automata.profile import Traffic
+from navcore.canonical.behaviors import BehaviorGroup
+from navcore.canonical.search import canonical_behaviors, site_links
+from navcore.charts.automaton_map import AutomatonMap, whole_map
+from navcore.charts.cards import behavior_cards
+from navcore.errors import InputError
+from navcore.journeys.findings import Finding, find_findings
+from navcore.prediction.evaluation import Evaluation, evaluate
+from navcore.prediction.suggested_links import shortcuts, suggested_links
+from navcore.progress import Progress, silent
+from navcore.sessions.model import Sessions
+from navcore.settings import Settings
+
+_MOST_GROUPS, _MOST_CARDS, _MOST_LINKS = 12, 10, 8
+
+
+@dataclass(frozen=True)
+class Analysis:
+    sessions: Sessions
+    findings: list[Finding]
+    site_map: AutomatonMap
+    groups: list[BehaviorGroup]
+    # For each group, its behaviors as HTML.
+    cards: list[str]
+    shortcuts: list[tuple[object, ...]]
+    # The evaluation, or why there is none.
+    trust: Evaluation | str
+
+
+def analyse(sessions: Sessions, settings: Settings, progress: Progress = silent) -> Analysis:
+    """The map and the findings always rest on the anchored automaton, whose states have names."""
+    goal = settings.report.goal
+    if goal:
+        sessions.id_of(goal)
+    progress(0, "Learning the automaton")
+    automaton = learn(sessions)
+    site_map = whole_map(Traffic.of(automaton, sessions), StateNames(automaton), 16, columns=6)
+    progress(0.2, "Finding canonical behaviors")
+    groups = canonical_behaviors(sessions, most_groups=_MOST_GROUPS, settings=settings)
+    progress(0.5, "Testing findings")
+    everyone = groups[0] if len(groups[0].sessions) == len(sessions) else None
+    findings = find_findings(sessions, find_arrivals(automaton, sessions), everyone, goal)
+    progress(0.8, "Evaluating the automaton")
+    trust: Evaluation | str
+    try:
+        scoring = Settings(evaluation=settings.evaluation)
+        trust = evaluate(sessions, models=("anchored", "markov", "popular"), settings=scoring)
+    except InputError as error:
+        trust = str(error)
+    links = site_links(sessions, None)
+    cards = [behavior_cards(group.behaviors[:_MOST_CARDS], links) for group in groups]
+    best_links = shortcuts(suggested_links(sessions), _MOST_LINKS).itertuples(
+        index=False, name=None
+    )
+    return Analysis(sessions, findings, site_map, groups, cards, list(best_links), trust)

@@ -1,0 +1,162 @@
+"""The Journeys page for a goal."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from navcore.arrays import largest_first
+from navcore.charts.bars import labelled_bars
+from navcore.charts.style import page_colour
+from navcore.journeys.goals import Goal, funnel, likely_goal
+from navcore.journeys.prospects import prospects
+from navcore.settings import AutomatonSettings
+from navcore.ui import automaton_views, pickers, show, work, workspace
+from navcore.ui.binding import choice, setting
+from navcore.ui.session_table import counts_table, session_table
+from navcore.wording import counted, path_text, percent
+
+_MOST_STATES = 300
+
+
+def goal_picker() -> Goal:
+    sessions, pages = work.sessions(), pickers.pages_by_traffic()
+    page = workspace.current().settings.report.goal
+    page = page if page in pages else work.remembered("likely goal", lambda: likely_goal(sessions))
+    st.selectbox(
+        "Goal",
+        pages,
+        width=340,
+        label_visibility="collapsed",
+        **setting("report", "goal", lambda _: page),
+    )
+    return work.remembered(("goal", page), lambda: Goal(sessions, page))
+
+
+def counted_from_sessions(goal: Goal, lead: DeltaGenerator) -> None:
+    rate = goal.rate
+    with lead:
+        show.lead(
+            f"{rate.hits:,} of {counted(rate.total, 'session')} ({percent(rate.value)}) reach {goal.page}."
+        )
+    left, right = st.columns(2, gap="large")
+    behind = st.container()
+    with left:
+        _funnel(goal, behind)
+    with right:
+        show.heading("The last clicks before the goal")
+        routes = work.remembered(("routes", goal.page), lambda: goal.routes(8))
+        table = pd.DataFrame(
+            [(run.sessions, path_text(run.pages)) for run in routes], columns=["sessions", "route"]
+        )
+        counts_table(table, "Routes", lambda row: goal.sessions_on(routes[row].pages), behind)
+    left, right = st.columns(2, gap="large")
+    behind = st.container()
+    with left:
+        show.heading("Where the others give up")
+        last_pages = work.remembered(("last pages", goal.page), goal.last_pages)
+        rows = [
+            (page, len(numbers), len(numbers) / (rate.total - rate.hits))
+            for page, numbers in last_pages.items()
+        ]
+        table = pd.DataFrame(rows, columns=["last page", "sessions", "share"])
+        counts_table(
+            table,
+            "Last pages",
+            lambda row: list(last_pages.values())[row],
+            behind,
+            {"share": "percent"},
+        )
+    with right:
+        show.heading("What goes with reaching it")
+        traits = work.remembered(("traits", goal.page), goal.traits)
+        shares = ["reach the goal", "of the others"]
+        table = pd.DataFrame(
+            [(t.name, t.with_it.total, t.with_it.value, t.without_it.value) for t in traits],
+            columns=["where", "sessions", *shares],
+        )
+        counts_table(
+            table,
+            "Differences",
+            lambda row: np.flatnonzero(traits[row].members),
+            behind,
+            dict.fromkeys(shares, "percent"),
+        )
+    show.aside(
+        "These are associations, not causes. Sessions that may still be open and have not reached the goal are left out."
+    )
+
+
+def _funnel(goal: Goal, behind: DeltaGenerator) -> None:
+    show.heading("Funnel")
+    pages = pickers.pages_by_traffic()
+    usual = work.remembered(("usual steps", goal.page), goal.usual_steps)
+    options = choice(f"funnel to {goal.page} in {goal.sessions.digest}", usual[:-1])
+    steps = [
+        *st.multiselect("Steps before the goal, in order", pages, max_selections=9, **options),
+        goal.page,
+    ]
+    judged = goal.reached | goal.gave_up
+    passed = work.remembered(
+        ("funnel", *steps),
+        lambda: [numbers[judged[numbers]] for numbers in funnel(goal.sessions, steps)],
+    )
+    counts = [len(numbers) for numbers in passed]
+    texts = [
+        f"{count:,} · {percent(count / max(before, 1))}"
+        for count, before in zip(counts, [goal.rate.total, *counts], strict=False)
+    ]
+    title = "Sessions that get this far in this order, and their share of the step before"
+    bars = labelled_bars(steps, counts, texts, [page_colour(step) for step in steps], title, 28)
+    for step in show.clickable_bars(bars, f"funnel {steps}"):
+        with behind:
+            show.heading(f"The sessions that get as far as {steps[step]}")
+            session_table(passed[step], "funnel-sessions")
+
+
+def from_the_automaton(goal: Goal, lead: DeltaGenerator) -> None:
+    learning = automaton_views.learned(AutomatonSettings())
+    automaton, names = learning.automaton, automaton_views.traffic_of(learning)[1]
+    found = work.computed(("prospects", goal.page), lambda _: prospects(automaton, goal.page))
+    with lead:
+        show.lead(
+            f"By the automaton, a new session has a {found.chances[0]:.1%} chance of reaching {goal.page}, and takes {found.clicks[0]:.1f} page views if it does."
+        )
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        show.heading("From each state")
+        states = largest_first(automaton.visits)[:_MOST_STATES]
+        table = pd.DataFrame(
+            {
+                "state": [names[state] for state in states],
+                "views": automaton.visits[states],
+                "chance of the goal": found.chances[states],
+                "clicks left, if reached": found.clicks[states],
+            }
+        )
+        show.table(
+            table,
+            "prospects",
+            {"chance of the goal": "percent", "clicks left, if reached": "%.1f"},
+            height=480,
+            placeholder="",
+        )
+    with right:
+        show.heading("How much rides on each page")
+        if reliance := dict(list(found.reliance.items())[:14]):
+            texts, colours = (
+                [percent(max(share, 0)) for share in reliance.values()],
+                [page_colour(page) for page in reliance],
+            )
+            bars = labelled_bars(
+                list(reliance),
+                list(reliance.values()),
+                texts,
+                colours,
+                "Share of the goal's sessions that pass it",
+                26,
+            )
+            show.chart(bars.update_xaxes(tickformat=".0%", tickvals=[0, 0.5, 1]), "reliance")
+    show.aside(
+        "These are associations, not causes: taking a page away would send its visitors other ways."
+    )

@@ -1,0 +1,72 @@
+"""The parts of the Report page."""
+
+import streamlit as st
+
+from navcore.errors import InputError
+from navcore.report.analysis import Analysis, analyse
+from navcore.report.document import render
+from navcore.settings import REPORT_SECTIONS, Settings
+from navcore.ui import pickers, show, work, workspace
+from navcore.ui.binding import setting
+from navcore.wording import counted
+
+
+def controls() -> None:
+    goals = list(
+        dict.fromkeys(["", *pickers.pages_by_traffic(), workspace.current().settings.report.goal])
+    )
+    st.text_input("Title", width=330, **setting("report", "title"))
+    st.selectbox(
+        "Goal page",
+        goals,
+        format_func=lambda page: page or "None",
+        width=250,
+        **setting("report", "goal"),
+    )
+    with st.popover("Notes and sections"):
+        st.text_area("Notes for the reader", **setting("report", "notes"))
+        st.pills(
+            "Sections",
+            REPORT_SECTIONS,
+            selection_mode="multi",
+            **setting("report", "sections", list),
+        )
+    with st.popover("Settings file"):
+        show.aside("All settings of all pages, for next month's report or for the command line.")
+        show.download("Download the settings", workspace.current().settings.to_toml, "navcore.toml")
+        st.file_uploader("Use saved settings", key="settings file", on_change=_use_settings)
+
+
+def _use_settings() -> None:
+    own, file = workspace.current(), st.session_state["settings file"]
+    if file is None:
+        return
+    try:
+        settings = Settings.from_toml(file.getvalue(), file.name)
+        if settings.input != own.settings.input:
+            own.pending = own.refused or own.dataset.sources
+        own.use(settings)
+    except InputError as error:
+        own.problem = str(error)
+
+
+def analysed() -> Analysis:
+    settings = workspace.current().settings
+    key = ("analysis", settings.report.goal, settings.canonical, settings.evaluation)
+    return work.computed(key, lambda progress: analyse(work.sessions(), settings, progress))
+
+
+def document(analysis: Analysis) -> str:
+    own = workspace.current()
+    return render(analysis, own.loaded, own.settings, own.dataset.title)
+
+
+def summary(analysis: Analysis) -> None:
+    found = (
+        counted(len(analysis.findings), "finding")
+        if analysis.findings
+        else "No finding has enough support"
+    )
+    show.lead(
+        f"{found}. The report is one file that opens offline, and holds no address, agent or visitor id."
+    )
