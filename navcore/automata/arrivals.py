@@ -92,8 +92,8 @@ def find_arrivals(automaton: Automaton, sessions: Sessions) -> list[Arrival]:
 
     arrivals = []
     for page in leads:
-        views = sessions.first_views_of(page)
-        found = list(_at_page(sessions, page, views[~sessions.is_cut_short(views)], mixes, level))
+        views = sessions.in_finished(sessions.first_views_of(page))
+        found = list(_at_page(sessions, page, views, mixes, level))
         arrivals += [arrival for arrival in found if not arrival.explained_by][:1] or found[:1]
     return sorted(arrivals, key=lambda arrival: -arrival.sessions_affected)
 

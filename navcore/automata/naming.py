@@ -24,7 +24,7 @@ class StateNames:
         self._before[0] = 0
         usual = self._pages[sources] == self._pages[self._before[automaton.edge_targets]]
         by_usual_way = sum_by(automaton.edge_targets, automaton.edge_counts * usual, size)
-        self._has_other_ways = by_usual_way < 0.9 * automaton.visits
+        self._usual_shares = by_usual_way / automaton.visits
 
         # Look one page further back for as long as that tells states apart. The busiest of a
         # kind keeps the short name.
@@ -32,6 +32,8 @@ class StateNames:
         self._numbers = np.zeros(size, np.int64)
         states = largest_first(automaton.visits)
         kinds, earlier = self._pages[states], states
+        self._is_busiest = np.zeros(size, np.bool_)
+        self._is_busiest[states[np.unique(kinds, return_index=True)[1]]] = True
         for depth in range(_LONGEST_WAY_IN + 1):
             _, first, kinds, sizes = np.unique(
                 kinds, return_index=True, return_inverse=True, return_counts=True
@@ -69,13 +71,16 @@ class StateNames:
         """The usual way in, or "" for the only state of its page."""
         if not self._depths[state]:
             return ""
+        if self._is_busiest[state] and self._usual_shares[state] < 0.5:
+            return "by most ways"
         way: list[str] = []
         earlier = state
         while len(way) < self._depths[state] and earlier != 0:
             earlier = self._before[earlier]
             way.insert(0, self.main_page(earlier))
         text = "on entry" if way == [START] else f"after {path_text(way)}"
+        has_other_ways = bool(self._usual_shares[state] < 0.9)
         if brief:
-            return text
+            return text + " etc." * has_other_ways
         number = f" ({self._numbers[state]})" if self._numbers[state] else ""
-        return text + " and others" * bool(self._has_other_ways[state]) + number
+        return text + " and others" * has_other_ways + number

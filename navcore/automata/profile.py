@@ -20,37 +20,43 @@ class Traffic:
     automaton: Automaton
     sessions: Sessions
     states: Ints
-    # For each state, the endings that are only the end of the log.
-    open_ends: Ints
+    # For each state, within finished sessions only.
+    finished_views: Ints
+    finished_ends: Ints
 
     @classmethod
     def of(cls, automaton: Automaton, sessions: Sessions) -> "Traffic":
-        states = automaton.states_along(sessions)
-        last = states[sessions.offsets[1:] - 1][~sessions.finished]
-        return cls(automaton, sessions, states, np.bincount(last, minlength=len(automaton)))
+        states, finished = automaton.states_along(sessions), sessions.finished
+        views = np.bincount(states[np.repeat(finished, sessions.lengths)], minlength=len(automaton))
+        views[0] += finished.sum()
+        ends = np.bincount(states[sessions.offsets[1:] - 1][finished], minlength=len(automaton))
+        return cls(automaton, sessions, states, views, ends)
 
-    def exits(self, state: int) -> Share:
-        cut_short = self.open_ends[state]
-        ends, visits = self.automaton.ends[state], self.automaton.visits[state]
-        return Share(int(ends - cut_short), int(visits - cut_short))
+    def exits(self, state: int) -> Share | None:
+        """None where most of the state's views are in sessions that may still be open."""
+        if 2 * self.finished_views[state] < self.automaton.visits[state]:
+            return None
+        return Share(int(self.finished_ends[state]), int(self.finished_views[state]))
 
     def next_pages(self, state: int) -> dict[str, Share]:
-        """The likeliest next pages, the rest as one row, and leaving."""
-        edges, exits = self.automaton.edges_of(state), self.exits(state)
-        names = [self.automaton.pages[page] for page in self.automaton.edge_pages[edges]]
-        return _top(names, self.automaton.edge_counts[edges], exits.total) | {LEAVE: exits}
+        """The likeliest next pages, the rest as one row, and leaving if that is known."""
+        sessions, exits = self.sessions, self.exits(state)
+        views = np.flatnonzero(self.states == state)
+        pages = sessions.pages_near(sessions.in_finished(views) if exits else views, 1)
+        if state == 0:
+            pages = np.append(pages, sessions.entries[sessions.finished | (exits is None)])
+        counts = np.bincount(pages, minlength=len(sessions.pages))[: len(sessions.pages)]
+        if exits is None:
+            return _top(sessions.pages, counts, int(counts.sum()))
+        return _top(sessions.pages, counts, exits.total) | {LEAVE: exits}
 
     def ways_in(self, state: int) -> dict[str, Share]:
         """The page viewed just before each view that reached this state."""
-        sessions = self.sessions
-        views = np.flatnonzero(self.states == state)
-        is_entry = sessions.offsets[np.searchsorted(sessions.offsets, views)] == views
-        before = np.where(is_entry, len(sessions.pages), sessions.page_ids[views - 1])
-        counts = np.bincount(before, minlength=len(sessions.pages) + 1)
-        return _top([*sessions.pages, START], counts, len(views))
+        before = self.sessions.pages_near(np.flatnonzero(self.states == state), -1)
+        return _top((*self.sessions.pages, START), np.bincount(before), len(before))
 
 
-def _top(names: list[str], counts: Ints, total: int) -> dict[str, Share]:
+def _top(names: tuple[str, ...], counts: Ints, total: int) -> dict[str, Share]:
     order = largest_first(counts)[: min(_ROWS, np.count_nonzero(counts))]
     shares = {names[row]: Share(int(counts[row]), total) for row in order}
     rest = int(counts.sum() - counts[order].sum())

@@ -30,11 +30,12 @@ def whole_map(
     automaton = traffic.automaton
 
     def onward(state: int) -> list[tuple[int, int]]:
+        """A busy state may be entered by many thin edges, so its own visits count too."""
         edges = automaton.edges_of(state)
         counts = sum_by(automaton.edge_targets[edges], automaton.edge_counts[edges], 0)
         targets = np.flatnonzero(counts)
         return [
-            (int(target), int(counts[target]))
+            (int(target), int(counts[target] * automaton.visits[target]))
             for target in targets[largest_first(counts[targets])[:size]]
         ]
 
@@ -137,7 +138,7 @@ def _box(traffic: Traffic, names: StateNames, state: int, column: int) -> Box:
         return Box(
             0, column, "Start", "", f"{visits:,}", counted(visits, "session"), GREY, is_small=True
         )
-    leaving = f" · {percent(exits.value)} leave" if exits.total else ""
+    leaving = f" · {percent(exits.value)} leave" if exits else ""
     return Box(
         state,
         column,
@@ -146,5 +147,5 @@ def _box(traffic: Traffic, names: StateNames, state: int, column: int) -> Box:
         f"{visits:,}{leaving}",
         f"{names[state]}\n{counted(visits, 'view')}{leaving}",
         page_colour(names.main_page(state)),
-        exits.value,
+        exits.value if exits else 0,
     )

@@ -15,11 +15,11 @@ from navcore.charts.style import BLUE, GREY, figure, inert, nth_colour
 from navcore.wording import path_text, percent
 
 Path = tuple[str, ...]
-# A bold path, if there is one, and the thin paths of the same colour.
-Family = tuple[Path | None, Sequence[Path]]
+# A bold path and the thin paths of the same colour.
+Family = tuple[Path, Sequence[Path]]
 
 MOST_DRAWN = 10
-_MOST_PAGES, _MOST_COLUMNS, _MOST_ROWS = 40, 9, 8
+_MOST_PAGES, _MOST_COLUMNS, _MOST_ROWS = 32, 9, 6
 
 
 def families_of(group: BehaviorGroup) -> list[Family]:
@@ -31,21 +31,28 @@ def families_of(group: BehaviorGroup) -> list[Family]:
 
 def page_graph(families: Sequence[Family]) -> str:
     """The 2009 paper's Figure 2: canonical paths in bold, and their variants thin in the same colour."""
-    bold = [(place, path) for place, (path, _) in enumerate(families) if path]
+    bold = [(place, path) for place, (path, _) in enumerate(families)]
     thin = [
         (place, paths[rank])
         for rank in range(30)
         for place, (_, paths) in enumerate(families)
         if rank < len(paths)
     ]
+    # A page that several bold paths share stands as far right as any of them needs it.
     columns: dict[str, int] = {}
+    for _, path in bold:
+        for column, page in enumerate(dict.fromkeys(path[:_MOST_PAGES])):
+            columns[page] = min(max(column, columns.get(page, 0)), _MOST_COLUMNS - 1)
     lanes: dict[str, int] = {}
     drawn = []
     for is_bold, (place, path) in [(True, entry) for entry in bold] + [
         (False, entry) for entry in thin
     ]:
         added = _placed(path, columns)
-        fits = max(Counter(added.values()).values()) <= _MOST_ROWS and len(added) <= _MOST_PAGES
+        heights = Counter(added.values())
+        fits = all(
+            heights[added[page]] <= _MOST_ROWS for page in added.keys() - columns.keys()
+        ) and len(added) <= max(_MOST_PAGES, len(columns))
         if is_bold or fits:
             columns, lanes = added, dict.fromkeys(path, place) | lanes
             drawn.append((is_bold, place, path))

@@ -11,7 +11,7 @@ from navcore.wording import shortened
 _FULL_WIDTH, _GAP, _MARGIN = 1100, 40, 26
 _BOX_HEIGHT, _ROW = 52, 76
 _START_WIDTH = 50
-_CHARACTER = 6.5
+_CHARACTER = 6.1
 
 Point = tuple[float, float]
 
@@ -42,7 +42,7 @@ class Arrow:
 
 
 def arrow_width(count: float, largest: float) -> float:
-    return 0.7 + 8 * (count / largest) ** 0.65
+    return 0.7 + 8 * (count / largest) ** 0.55
 
 
 def draw(
@@ -160,7 +160,7 @@ def _box(layout: _Layout, place: int, is_selected: bool) -> str:
     titles = (
         [box.title]
         if box.is_small
-        else [shortened(box.title, room)]
+        else [_ending(box.title, room)]
         if box.subtitle
         else _wrapped(box.title, room)
     )
@@ -182,11 +182,21 @@ def _box(layout: _Layout, place: int, is_selected: bool) -> str:
     )
 
 
+def _ending(text: str, room: int) -> str:
+    """The last whole segments of a path that is too long, if they fit."""
+    slash = text.find("/", max(len(text) - room + 1, 0))
+    return (
+        f"…{text[slash:]}"
+        if len(text) > room and 0 < slash < len(text) - 4
+        else shortened(text, room)
+    )
+
+
 def _wrapped(text: str, room: int) -> list[str]:
     """Two lines at most, broken at a slash or a space where there is one."""
     if len(text) <= room:
         return [text]
     breaks = [index for index in range(2, room + 1) if text[index] in "/ _-"] or [room]
-    slashes = [index for index in breaks if text[index] == "/" and len(text) - index <= room]
+    slashes = [index for index in breaks if text[index] == "/"]
     split = (slashes or breaks)[-1]
-    return [text[:split], shortened(text[split:].strip(), room)]
+    return [text[:split], _ending(text[split:].strip(), room)]

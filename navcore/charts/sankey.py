@@ -7,7 +7,7 @@ from navcore.charts.style import GREY, RED, page_colour
 from navcore.journeys.flows import Flows, Stop
 from navcore.wording import LEAVE, OTHER, counted, percent, shortened
 
-_WIDTH, _FLOW_HEIGHT, _BAR, _TOP = 1100, 250, 11, 26
+_WIDTH, _FLOW_HEIGHT, _BAR, _TOP = 1100, 300, 11, 26
 _LABEL_HEIGHT, _GAP = 28, 5
 
 
@@ -48,16 +48,17 @@ def sankey(flows: Flows, selected: int | None = None) -> str:
     leaving, entering = [0.0] * len(stops), [0.0] * len(stops)
     for key, ((source, target), count) in enumerate(flows.moves.items(), len(stops)):
         (x0, y0), (x1, y1), height = corners[source], corners[target], count * scale
-        y0, y1 = y0 + leaving[source] + height / 2, y1 + entering[target] + height / 2
+        x0, y0, y1 = x0 + _BAR, y0 + leaving[source], y1 + entering[target]
         leaving[source] += height
         entering[target] += height
-        outer, middle = stops[target if stops[target].step > 0 else source], (x0 + _BAR + x1) / 2
+        outer, middle = stops[target if stops[target].step > 0 else source], (x0 + x1) / 2
         title = (
             f"{stop_name(stops[source])} → {stop_name(stops[target])}: {counted(count, 'session')}"
         )
         shapes.append(
-            f'<path class="band{" chosen" * (key == selected)}" data-key="{key}" stroke="{_colour(outer)}" stroke-width="{max(height, 0.4):.1f}" '
-            f'd="M{x0 + _BAR:.1f},{y0:.1f}C{middle:.1f},{y0:.1f} {middle:.1f},{y1:.1f} {x1:.1f},{y1:.1f}"><title>{escape(title)}</title></path>'
+            f'<path class="band{" chosen" * (key == selected)}" data-key="{key}" fill="{_colour(outer)}" '
+            f'd="M{x0:.1f},{y0:.1f}C{middle:.1f},{y0:.1f} {middle:.1f},{y1:.1f} {x1:.1f},{y1:.1f}v{height:.2f}'
+            f'C{middle:.1f},{y1 + height:.2f} {middle:.1f},{y0 + height:.2f} {x0:.1f},{y0 + height:.2f}z"><title>{escape(title)}</title></path>'
         )
     room = int((pitch - 24) / 6.6)
     for key, (stop, (x, y)) in enumerate(zip(stops, corners, strict=True)):

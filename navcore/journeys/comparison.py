@@ -48,8 +48,7 @@ class NextSteps:
 
     def __init__(self, sessions: Sessions) -> None:
         self._sessions = sessions
-        views = sessions.first_views[0]
-        views = views[~sessions.is_cut_short(views)]
+        views = sessions.in_finished(sessions.first_views[0])
         size = len(sessions.pages)
         self._owners = sessions.owners[views]
         self._table, self._cells = count_pairs(

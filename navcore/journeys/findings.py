@@ -133,15 +133,15 @@ def _typical(sessions: Sessions, group: BehaviorGroup | None) -> Iterator[Findin
                 f"{_route(behavior.pages)}, and {behavior.exact:,} take exactly that path.",
                 behavior.exact,
                 "Share of sessions of two or more pages",
-                {
-                    _route(other.pages): Share(other.sessions, compared)
-                    for other in journeys[:3]
-                },
+                {_route(other.pages): Share(other.sessions, compared) for other in journeys[:3]},
             )
 
 
 def _goal(goal: Goal) -> Iterator[Finding]:
-    route, reached = goal.routes(1)[0], goal.rate
+    reached = goal.rate
+    if not reached.hits:
+        return
+    route = goal.routes(1)[0]
     if len(route.pages) < 2 or not _is_beyond_chance(
         goal.sessions, route.pages[:-1], route.sessions, reached.hits
     ):
@@ -151,11 +151,7 @@ def _goal(goal: Goal) -> Iterator[Finding]:
         f"The commonest way there ends {_route(route.pages)}, which {route.sessions:,} of them take."
     )
     steps = goal.usual_steps()
-    judged = goal.reached | goal.gave_up
-    passed = {
-        page: int(judged[numbers].sum())
-        for page, numbers in zip(steps, funnel(goal.sessions, steps), strict=True)
-    }
+    passed = dict(zip(steps, map(len, funnel(goal.sessions, steps)), strict=True))
     if len(steps) > 1:
         before, after = min(
             pairwise(steps), key=lambda pair: passed[pair[1]] / max(passed[pair[0]], 1)

@@ -34,25 +34,28 @@ class Trait:
 
 @dataclass(frozen=True, eq=False)
 class Goal:
+    """Sessions that may still be open are left out."""
+
     sessions: Sessions
     page: str
 
     @cached_property
     def _arrivals(self) -> Ints:
-        return self.sessions.first_views_of(self.sessions.id_of(self.page))
+        return self.sessions.in_finished(
+            self.sessions.first_views_of(self.sessions.id_of(self.page))
+        )
 
     @cached_property
     def reached(self) -> Bools:
-        return self.sessions.containing(self.page)
+        return self.sessions.containing(self.page) & self.sessions.finished
 
     @cached_property
     def gave_up(self) -> Bools:
-        """Sessions that may still be open have neither reached the goal nor given up."""
         return ~self.reached & self.sessions.finished
 
     @property
     def rate(self) -> Share:
-        return Share.of(self.reached[self.reached | self.gave_up])
+        return Share.of(self.reached[self.sessions.finished])
 
     def routes(self, most: int) -> list[Run]:
         """The last pages up to the first view of the goal. A shorter route is the whole way from the start."""
@@ -79,8 +82,14 @@ class Goal:
         views, pages = views[converting], pages[converting]
         counts = np.bincount(pages, minlength=1)
         ahead = self._deadlines[self.sessions.owners[views]] - views
-        common = [page for page in largest_first(counts)[:6] if counts[page] >= _MOST * len(self._arrivals)]
-        distances = {self.sessions.pages[page]: float(ahead[pages == page].mean()) for page in common}
+        common = [
+            page
+            for page in largest_first(counts)[:6]
+            if counts[page] and counts[page] >= _MOST * len(self._arrivals)
+        ]
+        distances = {
+            self.sessions.pages[page]: float(ahead[pages == page].mean()) for page in common
+        }
         steps: list[str] = []
         for page in distances:
             longer = sorted([*steps, page], key=lambda step: -distances[step])
@@ -101,7 +110,7 @@ class Goal:
 
     def traits(self) -> list[Trait]:
         """The attributes, and pages seen before the goal, that go with reaching it. Widest gap first."""
-        sessions, judged = self.sessions, self.reached | self.gave_up
+        sessions, judged = self.sessions, self.sessions.finished
         views, pages = self._views_before()
         members = {
             f"{name} is {value}": attribute.codes == code
@@ -153,7 +162,7 @@ class Goal:
 
 
 def funnel(sessions: Sessions, steps: Sequence[str]) -> list[Ints]:
-    """For each step, the sessions that have viewed it and all steps before it, in that order."""
+    """For each step, the finished sessions that have viewed it and all steps before it, in that order."""
     after = sessions.offsets[:-1].copy()
     passed = []
     for page in steps:
@@ -162,7 +171,7 @@ def funnel(sessions: Sessions, steps: Sequence[str]) -> list[Ints]:
         views = views[np.diff(sessions.owners[views], prepend=-1) > 0]
         after[:] = sessions.page_views
         after[sessions.owners[views]] = views + 1
-        passed.append(sessions.owners[views])
+        passed.append(sessions.owners[sessions.in_finished(views)])
     return passed
 
 

@@ -8,6 +8,7 @@ from navcore.samples.shop_paths import ARTICLES, PRODUCTS, pick, simulate_path
 
 FIRST_DAY = datetime(2025, 3, 3, tzinfo=UTC)
 DAYS, RELEASE_DAY = 28, 14
+_RETURNING = 0.25
 _SITE = "https://shop.example"
 _HOURS = (2, 1, 1, 1, 1, 2, 3, 5, 6, 7, 8, 8, 9, 9, 8, 8, 8, 9, 10, 12, 12, 10, 7, 4)
 _CHROME = "AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{}.0.0.0"
@@ -70,8 +71,15 @@ class ShopLog:
 
 def shop_log(visits: int = 10_000, seed: int = 1) -> ShopLog:
     rng, log = random.Random(seed), ShopLog()
+    days_seen: dict[tuple[str, str], set[int]] = {}
+    known: list[tuple[str, str]] = []
     for number in range(visits):
-        _add_person(log, rng, (_address(number), _browser(rng)))
+        day, time = _moment(rng)
+        visitor = rng.choice(known) if known and rng.random() < _RETURNING else None
+        if visitor is None or days_seen[visitor] & {day - 1, day, day + 1}:
+            known.append(visitor := (_address(number), _browser(rng)))
+        days_seen.setdefault(visitor, set()).add(day)
+        _add_visit(log, rng, visitor, time, is_after_release=day >= RELEASE_DAY)
     for number in range(visits // 80):
         _add_robot(log, rng, _address(visits + number), kind=number % 5)
     return log
@@ -91,10 +99,12 @@ def _moment(rng: random.Random) -> tuple[int, int]:
     return day, int(FIRST_DAY.timestamp()) + day * 86_400 + hour * 3600 + rng.randrange(3600)
 
 
-def _add_person(log: ShopLog, rng: random.Random, visitor: tuple[str, str]) -> None:
-    (day, time), source = _moment(rng), pick(rng, _SOURCES)
+def _add_visit(
+    log: ShopLog, rng: random.Random, visitor: tuple[str, str], time: int, *, is_after_release: bool
+) -> None:
+    source = pick(rng, _SOURCES)
     is_mobile = "Mobile" in visitor[1] and "iPad" not in visitor[1]
-    path = simulate_path(rng, source, is_mobile, day >= RELEASE_DAY)
+    path = simulate_path(rng, source, is_mobile, is_after_release)
     log.visits.append((time, path))
     has_cached_assets, referrer = rng.random() < 0.2, _REFERRERS[source]
     for step, page in enumerate(path):

@@ -209,11 +209,13 @@ class Sessions:
         is_first = np.append(True, (pages[1:] != pages[:-1]) | (owners[1:] != owners[:-1]))
         return views[is_first], offsets_of(np.bincount(pages[is_first], minlength=len(self.pages)))
 
-    def is_cut_short(self, views: Ints) -> Bools:
-        """Whether each view is the last of a session that may still be open."""
-        owners = self.owners[views]
-        cut_short: Bools = (views + 1 == self.offsets[owners + 1]) & ~self.finished[owners]
-        return cut_short
+    def in_finished(self, views: Ints) -> Ints:
+        """Those of `views` that are in finished sessions.
+
+        Rates leave open sessions out whole. Dropping only their endings would make every exit rate too low.
+        """
+        kept: Ints = views[self.finished[self.owners[views]]]
+        return kept
 
     def ids_among(self, pages: Sequence[str]) -> Ints:
         """`page_ids` as positions in another list of pages, with -1 for a page that it lacks."""

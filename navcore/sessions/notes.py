@@ -31,7 +31,7 @@ def notes_on(sessions: Sessions, views: pl.DataFrame) -> Iterator[str]:
     if open_sessions := len(sessions) - int(sessions.finished.sum()):
         yield (
             f"{percent(open_sessions / len(sessions))} of the sessions ({open_sessions:,}) end within one timeout of the end of the log, "
-            "or of a gap in it. They may still be open, so their endings count in no exit rate or finding."
+            "or of a gap in it. They may still be open, so they count in no exit rate or finding."
         )
 
 

@@ -89,7 +89,10 @@ def summary(learning: Learning) -> None:
     if automaton.is_anchored and automaton.settings.merge and work.sessions().in_click_order:
         standing = sum(not arrival.explained_by for arrival in arrivals())
         pages = counted(len(automaton.pages), "page")
-        text += f" On {standing or 'none'} of {pages}, what visitors do next clearly goes with how they arrived."
+        if standing:
+            text += f" On {standing} of {pages}, what visitors do next goes with how they arrived."
+        else:
+            text += " On no page does the next step clearly go with the way in."
     show.lead(text)
 
 
@@ -111,9 +114,13 @@ def graph(learning: Learning) -> None:
         if focus
         else automaton_map.whole_map(traffic, names, size)
     )
-    selection = f"state of {learning.automaton.settings} in {work.sessions().digest}"
+    selection = f"state of {learning.automaton.settings} in {work.sessions().digest} at {focus}"
     busiest = max(
-        picture.boxes, key=lambda box: (box.key != 0, traffic.automaton.visits[box.key])
+        picture.boxes,
+        key=lambda box: (
+            box.column == 1 if focus else box.key != 0,
+            traffic.automaton.visits[box.key],
+        ),
     ).key
     state = chosen(selection, busiest, range(len(learning.automaton)))
     components.diagram(
@@ -125,26 +132,21 @@ def graph(learning: Learning) -> None:
 
     exits = traffic.exits(state)
     show.heading(names[state])
-    if exits.total:
+    if exits:
         low, high = exits.interval
-        cut_short = traffic.open_ends[state]
         show.sentence(
-            f"Of {counted(exits.total, 'view' if state else 'session')}, {percent(exits.value)} leave the site here (95% interval: {percent(low)} to {percent(high)})."
-            + (
-                f" {cut_short:,} more are left out: the log ends too soon after them to tell."
-                if cut_short
-                else ""
-            )
+            f"Of {counted(exits.total, 'view' if state else 'session')}, {percent(exits.value)} leave the site here "
+            f"(95% interval: {percent(low)} to {percent(high)}). Sessions that may still be open are left out."
         )
+    else:
+        show.sentence("Its exit rate is unknown: the log ends too soon after most of its views.")
     onward, inward = st.columns(2)
-    if exits.total:
+    if next_pages := traffic.next_pages(state):
         with onward:
-            show.chart(
-                share_bars(
-                    traffic.next_pages(state), "Next page: share of views, with 95% intervals"
-                ),
-                "next pages",
+            title = (
+                f"Next page: share of {'views' if exits else 'those who go on'}, with 95% intervals"
             )
+            show.chart(share_bars(next_pages, title), "next pages")
     if ways_in := traffic.ways_in(state):
         with inward:
             show.chart(

@@ -89,14 +89,13 @@ def _side_by_side(agreements: list[Agreement]) -> None:
         method="cut", solver="low-rank", lambda_=coder.best_lambda, unexplained_above=1
     )
     ours = Search(task, paths, np.arange(len(paths)), canonical_views.measure(), own).run(own)
-    left, right = st.columns(2)
-    with left:
-        show.heading(f"{coder.coder}: {counted(len(theirs), 'group')}")
-        families = [(Counter(group).most_common(1)[0][0], group) for group in theirs]
-        components.diagram(charts.page_graph(families[: charts.MOST_DRAWN]), "coder-graph")
-    with right:
-        show.heading(
-            f"The cut at lambda {coder.best_lambda:g}: {counted(len(ours.behaviors), 'behavior')}"
-        )
-        if ours.behaviors:
-            components.diagram(charts.page_graph(charts.families_of(ours)), "cut-graph")
+    show.heading(
+        f"{coder.coder}: {counted(len(theirs), 'group')}, each with its commonest path in bold"
+    )
+    families = [(Counter(group).most_common(1)[0][0], group) for group in theirs]
+    components.diagram(charts.page_graph(families[: charts.MOST_DRAWN]), "coder-graph")
+    show.heading(
+        f"The cut at lambda {coder.best_lambda:g}: {counted(len(ours.behaviors), 'behavior')}"
+    )
+    if ours.behaviors:
+        components.diagram(charts.page_graph(charts.families_of(ours)), "cut-graph")

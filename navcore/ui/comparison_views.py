@@ -72,20 +72,17 @@ def comparison(lead: DeltaGenerator) -> None:
     ]
     bounds = ["difference from (points)", "to (points)"]
     table = pd.DataFrame(rows, columns=["next step", "group", "sessions", "of", "share", *bounds])
-    place, behind = st.container(), st.container()
-    with place:
-        counts_table(
-            table,
-            "Differences",
-            lambda row: steps.sessions_that(
-                shifts[row // 2].page, shifts[row // 2].outcome, (one, other)[row % 2]
-            ),
-            behind,
-            {"share": "percent"} | dict.fromkeys(bounds, "%+.0f"),
-        )
-        show.aside(
-            "Only differences that pass a correction for the number of comparisons are listed. They are associations, not causes."
-        )
+    counts_table(
+        table,
+        "Differences",
+        lambda row: steps.sessions_that(
+            shifts[row // 2].page, shifts[row // 2].outcome, (one, other)[row % 2]
+        ),
+        formats={"share": "percent"} | dict.fromkeys(bounds, "%+.0f"),
+    )
+    show.aside(
+        "Only differences that pass a correction for the number of comparisons are listed. They are associations, not causes."
+    )
 
 
 def _sides(steps: NextSteps) -> tuple[dict[str, Bools], int] | None:

@@ -39,20 +39,11 @@ def counted_from_sessions(goal: Goal, lead: DeltaGenerator) -> None:
         show.lead(
             f"{rate.hits:,} of {counted(rate.total, 'session')} ({percent(rate.value)}) reach {goal.page}."
         )
-    left, right = st.columns(2, gap="large")
+    left, right = st.columns([3, 2], gap="large")
     behind = st.container()
     with left:
         _funnel(goal, behind)
     with right:
-        show.heading("The last clicks before the goal")
-        routes = work.remembered(("routes", goal.page), lambda: goal.routes(8))
-        table = pd.DataFrame(
-            [(run.sessions, path_text(run.pages)) for run in routes], columns=["sessions", "route"]
-        )
-        counts_table(table, "Routes", lambda row: goal.sessions_on(routes[row].pages), behind)
-    left, right = st.columns(2, gap="large")
-    behind = st.container()
-    with left:
         show.heading("Where the others give up")
         last_pages = work.remembered(("last pages", goal.page), goal.last_pages)
         rows = [
@@ -67,24 +58,28 @@ def counted_from_sessions(goal: Goal, lead: DeltaGenerator) -> None:
             behind,
             {"share": "percent"},
         )
-    with right:
-        show.heading("What goes with reaching it")
-        traits = work.remembered(("traits", goal.page), goal.traits)
-        shares = ["reach the goal", "of the others"]
-        table = pd.DataFrame(
-            [(t.name, t.with_it.total, t.with_it.value, t.without_it.value) for t in traits],
-            columns=["where", "sessions", *shares],
-        )
-        counts_table(
-            table,
-            "Differences",
-            lambda row: np.flatnonzero(traits[row].members),
-            behind,
-            dict.fromkeys(shares, "percent"),
-        )
-    show.aside(
-        "These are associations, not causes. Sessions that may still be open and have not reached the goal are left out."
+
+    show.heading("The last clicks before the goal")
+    routes = work.remembered(("routes", goal.page), lambda: goal.routes(8))
+    table = pd.DataFrame(
+        [(path_text(run.pages), run.sessions) for run in routes], columns=["route", "sessions"]
     )
+    counts_table(table, "Routes", lambda row: goal.sessions_on(routes[row].pages))
+
+    show.heading("What goes with reaching it")
+    traits = work.remembered(("traits", goal.page), goal.traits)
+    shares = ["reach the goal", "of the others"]
+    table = pd.DataFrame(
+        [(t.name, t.with_it.total, t.with_it.value, t.without_it.value) for t in traits],
+        columns=["where", "sessions", *shares],
+    )
+    counts_table(
+        table,
+        "Differences",
+        lambda row: np.flatnonzero(traits[row].members),
+        formats=dict.fromkeys(shares, "percent"),
+    )
+    show.aside("These are associations, not causes. Sessions that may still be open are left out.")
 
 
 def _funnel(goal: Goal, behind: DeltaGenerator) -> None:
@@ -96,18 +91,15 @@ def _funnel(goal: Goal, behind: DeltaGenerator) -> None:
         *st.multiselect("Steps before the goal, in order", pages, max_selections=9, **options),
         goal.page,
     ]
-    judged = goal.reached | goal.gave_up
-    passed = work.remembered(
-        ("funnel", *steps),
-        lambda: [numbers[judged[numbers]] for numbers in funnel(goal.sessions, steps)],
-    )
+    passed = work.remembered(("funnel", *steps), lambda: funnel(goal.sessions, steps))
     counts = [len(numbers) for numbers in passed]
     texts = [
         f"{count:,} · {percent(count / max(before, 1))}"
         for count, before in zip(counts, [goal.rate.total, *counts], strict=False)
     ]
-    title = "Sessions that get this far in this order, and their share of the step before"
+    title = "Sessions, and share of the step before"
     bars = labelled_bars(steps, counts, texts, [page_colour(step) for step in steps], title, 28)
+    bars.update_layout(height=90 + 50 * len(steps))
     for step in show.clickable_bars(bars, f"funnel {steps}"):
         with behind:
             show.heading(f"The sessions that get as far as {steps[step]}")
@@ -120,7 +112,7 @@ def from_the_automaton(goal: Goal, lead: DeltaGenerator) -> None:
     found = work.computed(("prospects", goal.page), lambda _: prospects(automaton, goal.page))
     with lead:
         show.lead(
-            f"By the automaton, a new session has a {found.chances[0]:.1%} chance of reaching {goal.page}, and takes {found.clicks[0]:.1f} page views if it does."
+            f"By the automaton, {found.chances[0]:.1%} of sessions reach {goal.page}, after {found.clicks[0]:.1f} page views on average."
         )
     left, right = st.columns([3, 2], gap="large")
     with left:
@@ -153,7 +145,7 @@ def from_the_automaton(goal: Goal, lead: DeltaGenerator) -> None:
                 list(reliance.values()),
                 texts,
                 colours,
-                "Share of the goal's sessions that pass it",
+                "Goal's sessions that pass it",
                 26,
             )
             show.chart(bars.update_xaxes(tickformat=".0%", tickvals=[0, 0.5, 1]), "reliance")

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from navcore.charts.overview import time_histogram
 from navcore.charts.sankey import sankey, selections, step_name, stop_name
 from navcore.journeys import patterns
-from navcore.journeys.flows import DEFAULT_WIDTH, Flows, flows_around
+from navcore.journeys.flows import DEFAULT_WIDTH, STILL_OPEN, Flows, flows_around
 from navcore.ui import components, pickers, show, work
 from navcore.ui.binding import choice, choose, chosen
 from navcore.ui.session_table import counts_table, session_table
@@ -20,14 +20,14 @@ _MOST_RUNS = 12
 
 
 def page_picker() -> str:
+    """Starts on the page that is clicked to most, which has both a before and an after."""
+    sessions = work.sessions()
+    clicked_to = sessions.views_per_page - np.bincount(
+        sessions.entries, minlength=len(sessions.pages)
+    )
+    default = sessions.pages[int(clicked_to.argmax())]
     return str(
-        pickers.page(
-            "Page",
-            "journey page",
-            pickers.pages_by_traffic()[0],
-            width=340,
-            label_visibility="collapsed",
-        )
+        pickers.page("Page", "journey page", default, width=340, label_visibility="collapsed")
     )
 
 
@@ -100,6 +100,11 @@ def _flow_sentence(found: Flows, page: str, filter_text: str) -> str:
             for stop in stops[:1]
             if stop.pages == 1
         ]
+    if any(
+        stop.label == STILL_OPEN and stop.step == 1 and stop.sessions > 0.05 * total
+        for stop in found.stops
+    ):
+        parts = [part for part in parts if not part.endswith("leave straight after")]
     which = f" (with {filter_text})" if filter_text else ""
     return f"{counted(total, 'session')}{which} {'views' if total == 1 else 'view'} {page}" + (
         f": {listed(parts)}." if parts else "."

@@ -21,10 +21,10 @@ def counts_table(
     table: pd.DataFrame,
     name: str,
     sessions_of: Callable[[int], Ints],
-    behind: DeltaGenerator,
+    behind: DeltaGenerator | None = None,
     formats: Mapping[str, str] | None = None,
 ) -> None:
-    """A table in which a chosen row lists its sessions, in the container `behind`."""
+    """A table in which a chosen row lists its sessions, below it or in `behind`."""
     if table.empty:
         show.aside("None.")
         return
@@ -38,9 +38,10 @@ def counts_table(
         key=f"{name} {content}",
         on_select="rerun",
         selection_mode="single-row",
+        hint="Tick a row to list its sessions.",
     )
     for row in event.selection.rows:
-        with behind:
+        with behind or st.container():
             show.heading(f"{name}, row {row + 1}: the sessions")
             session_table(sessions_of(row), f"{file_name}-sessions")
 

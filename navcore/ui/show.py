@@ -66,18 +66,38 @@ def clickable_bars(figure: "go.Figure", key: str) -> list[int]:
 
 
 def table(
-    frame: "pd.DataFrame", name: str, formats: Mapping[str, str] | None = None, **options: Any
+    frame: "pd.DataFrame",
+    name: str,
+    formats: Mapping[str, str] | None = None,
+    hint: str = "",
+    **options: Any,
 ) -> Any:
     """The first rows on the page, and all of them to download."""
-    columns = {
-        column: st.column_config.NumberColumn(format=style)
-        for column, style in (formats or {}).items()
-    }
-    event = st.dataframe(
-        frame.head(MOST_ROWS), hide_index=True, column_config=columns, **{"key": name, **options}
+    styles = dict.fromkeys(frame.select_dtypes("integer").columns, "localized") | dict(
+        formats or {}
     )
-    label = f"Download all {len(frame):,} rows" if len(frame) > MOST_ROWS else "Download the table"
-    download(label, lambda: table_csv(frame), f"{name}.csv")
+    columns = {
+        column: st.column_config.NumberColumn(
+            format=style, step=0.001 if style == "percent" else None
+        )
+        for column, style in styles.items()
+    }
+    with st.container(gap=None):
+        # Streamlit cuts a percentage off at its step instead of rounding it.
+        shown = frame.head(MOST_ROWS).round(
+            {column: 3 for column, style in styles.items() if style == "percent"}
+        )
+        event = st.dataframe(
+            shown, hide_index=True, column_config=columns, **{"key": name, **options}
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            label = (
+                f"Download all {len(frame):,} rows"
+                if len(frame) > MOST_ROWS
+                else "Download the table"
+            )
+            download(label, lambda: table_csv(frame), f"{name}.csv")
+            aside(hint)
     return event
 
 
