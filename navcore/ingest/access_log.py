@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from navcore.ingest.lines import line_blocks, share_matching, without_escaped_quotes
+from navcore.ingest.lines import Lines, parse_blocks, share_matching
 from navcore.ingest.records import Batch, Layout, per_distinct
 from navcore.ingest.requests import first_address, method_and_url, visitor_of
 from navcore.ingest.source import Source
@@ -23,49 +23,51 @@ def recognises(head: pl.Series) -> bool:
 
 
 def read(source: Source, settings: InputSettings) -> Iterator[Batch]:
-    for lines in line_blocks(source):
-        events = _parse(without_escaped_quotes(lines), settings)
-        readable = events.select(
-            pl.all_horizontal(pl.col("time", "status", "visitor").is_not_null())
-        ).to_series()
-        batch = Batch(events.filter(readable), Layout("access log"))
-        yield batch.with_unreadable(lines.filter(~readable))
+    return parse_blocks(source, lambda lines: _parse(lines.without_escaped_quotes(), settings))
 
 
-def _parse(lines: pl.Series, settings: InputSettings) -> pl.DataFrame:
-    line = pl.col("line")
-    quoted = line.str.split_exact('"', 7).struct.rename_fields(_QUOTED_FIELDS)
+def _parse(lines: Lines, settings: InputSettings) -> Batch:
+    # Splitting on quotes is several times faster than one regular expression.
+    fields = lines.fields('"', range(len(_QUOTED_FIELDS)))
+    fields.columns = list(_QUOTED_FIELDS)
     head = pl.col("head").str.split_exact(" [", 1).struct.rename_fields(["who", "stamp"])
+    # A line cut off inside its referrer or agent would pass for another visitor.
+    is_common = pl.col("referrer").is_null() & pl.col("gap").is_null()
+    is_whole = pl.col("gap2").is_not_null() | (
+        pl.col("gap").is_not_null() & pl.Series(lines.end_with('"'))
+    )
     fields = (
-        lines.to_frame()
-        .lazy()
-        .select(line.hash(), quoted.struct.unnest())
+        fields.lazy()
         .select(
-            "line",
             "agent",
             "referrer",
             "forwarded",
             head.struct.unnest(),
             *method_and_url(pl.col("request")),
-            # A line cut off inside its referrer or agent would pass for another visitor.
-            status=pl.when(pl.col("referrer").is_null() | pl.col("gap2").is_not_null()).then(
+            status=pl.when(is_common | is_whole).then(
                 pl.col("result").str.slice(1, 3).cast(pl.Int16, strict=False)
             ),
+            line=pl.col("head").hash(1) ^ pl.col("request").hash(2) ^ pl.col("result").hash(3),
         )
-        .collect()
+        .collect(engine="in-memory")
     )
     who = per_distinct(fields["who"], _host_and_client).struct.unnest()
     address = who["client"]
     if fields["forwarded"].null_count() < len(fields):
         address = per_distinct(fields["forwarded"], first_address).fill_null(address)
-    return fields.drop("who", "stamp", "forwarded").with_columns(
+    times = per_distinct(
+        fields["stamp"],
+        lambda stamps: parse_times(stamps.str.strip_chars_end("] "), settings.date_order),
+    )
+    events = fields.drop("who", "stamp", "forwarded").with_columns(
         host=who["host"],
         address=address,
-        time=per_distinct(
-            fields["stamp"],
-            lambda stamps: parse_times(stamps.str.strip_chars_end("] "), settings.date_order),
-        ),
+        time=times,
         visitor=visitor_of(pl.lit(address), pl.col("agent")),
+    )
+    readable = times.is_not_null() & fields["status"].is_not_null() & address.is_not_null()
+    return Batch(events.filter(readable), Layout("access log")).with_unreadable(
+        lines.where(~readable)
     )
 
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from navcore.errors import InputError
 from navcore.ingest.columns import is_wanted
-from navcore.ingest.lines import line_blocks, without_escaped_quotes
+from navcore.ingest.lines import Lines, parse_blocks
 from navcore.ingest.records import Batch
 from navcore.ingest.source import Source
 from navcore.ingest.table import read_table
@@ -30,13 +30,17 @@ _APACHE = {
 
 def read(source: Source, settings: InputSettings) -> Iterator[Batch]:
     pattern, header = _compile(_bare(settings.log_format), settings)
-    for lines in line_blocks(source):
-        cells = without_escaped_quotes(lines).str.extract_groups(pattern).struct.unnest()
+
+    def parse(lines: Lines) -> Batch:
+        texts = lines.without_escaped_quotes().filled()
+        cells = texts.str.extract_groups(pattern).struct.unnest()
         matches = cells.to_series().is_not_null()
         batch = read_table(
             cells.filter(matches), header, settings, source.name, "log in the given format"
         )
-        yield batch.with_unreadable(lines.filter(~matches))
+        return batch.with_unreadable(texts.filter(~matches))
+
+    return parse_blocks(source, parse)
 
 
 def _bare(text: str) -> str:

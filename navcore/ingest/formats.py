@@ -14,7 +14,7 @@ from navcore.ingest import (
     json_events,
     sequences,
 )
-from navcore.ingest.lines import split_lines
+from navcore.ingest.lines import Lines
 from navcore.ingest.lookalikes import refuse_lookalikes
 from navcore.ingest.records import Batch
 from navcore.ingest.source import ZIP_START, Source
@@ -43,7 +43,7 @@ def read_batches(source: Source, settings: InputSettings) -> Iterator[Batch]:
         return binary_tables.read_workbook(source, settings)
     if settings.log_format:
         return custom_log.read(source, settings)
-    lines = split_lines(head)
+    lines = Lines(head).filled()
     reader = next((reader for test, reader in _BY_LINES if len(lines) and test(lines)), _read_text)
     return reader(source, settings)
 

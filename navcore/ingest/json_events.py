@@ -6,7 +6,7 @@ import msgspec
 import polars as pl
 
 from navcore.errors import InputError
-from navcore.ingest.lines import line_blocks, share_matching
+from navcore.ingest.lines import Lines, parse_blocks, share_matching
 from navcore.ingest.nested import decode_objects, flatten
 from navcore.ingest.records import Batch
 from navcore.ingest.source import Source
@@ -30,8 +30,7 @@ def recognises_document(head: pl.Series) -> bool:
 
 
 def read_lines(source: Source, settings: InputSettings) -> Iterator[Batch]:
-    for lines in line_blocks(source):
-        yield _read(lines, settings, source.name)
+    return parse_blocks(source, lambda lines: _read(lines, settings, source.name))
 
 
 def read_document(source: Source, settings: InputSettings) -> Iterator[Batch]:
@@ -52,16 +51,11 @@ def read_document(source: Source, settings: InputSettings) -> Iterator[Batch]:
         {"pages": item} if isinstance(item, list) else item for item in max(documents, key=len)
     ]
     if records:
-        yield _read(
-            pl.Series([msgspec.json.encode(record).decode() for record in records]),
-            settings,
-            source.name,
-        )
+        yield _read(Lines(msgspec.json.Encoder().encode_lines(records)), settings, source.name)
 
 
-def _read(texts: pl.Series, settings: InputSettings, file_name: str) -> Batch:
-    objects, is_object = decode_objects(texts, settings)
-    cells = flatten(objects.filter(is_object), settings)
-    return read_table(cells, cells.columns, settings, file_name, "JSON events").with_unreadable(
-        texts.filter(~is_object)
-    )
+def _read(lines: Lines, settings: InputSettings, file_name: str) -> Batch:
+    objects, is_object = decode_objects(lines, settings)
+    cells = flatten(objects, settings)
+    batch = read_table(cells, cells.columns, settings, file_name, "JSON events")
+    return batch.with_unreadable(lines.where(~is_object))

@@ -1,16 +1,18 @@
 """Typed and nested data as a flat table of text: JSON, Parquet and the JSON inside their cells."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 import polars as pl
 
-from navcore.ingest.columns import is_wanted, may_be_attribute, plain
+from navcore.ingest.columns import assign_roles, is_request_log, is_wanted, may_be_attribute, plain
 from navcore.ingest.field_names import CONTAINERS, RARE_HEADERS, ROLES
+from navcore.ingest.lines import Lines
 from navcore.settings import InputSettings
 
-_SAMPLE = 400
+_SAMPLE = 100
 _DEEPEST = 4
 _PARAMETER = pl.Struct(
     {"key": pl.String, "value": pl.Struct(dict.fromkeys(("string_value", "int_value"), pl.String))}
@@ -21,41 +23,46 @@ Shape = dict[str, Any]
 
 
 def decode_objects(
-    texts: pl.Series, settings: InputSettings, prefix: str = ""
+    lines: Lines, settings: InputSettings, prefix: str = ""
 ) -> tuple[pl.DataFrame, pl.Series]:
-    """The useful fields of each JSON object, and whether each text was one. Leaves are read as text."""
-    is_object = (texts.str.starts_with("{") & texts.str.ends_with("}")).fill_null(False)
-    objects = texts.filter(is_object)
+    """The useful fields, as text, of the lines that are JSON objects, and which lines those are."""
     shape: Shape = {}
-    for text in objects.gather_every(len(objects) // _SAMPLE + 1):
+    for text in lines.sample(_SAMPLE):
         _merge(shape, _parsed(text) or {}, depth=0)
-    if isinstance(shape.get("request"), dict) and isinstance(shape["request"].get("headers"), dict):
-        shape["request"]["headers"] = (
-            dict.fromkeys(RARE_HEADERS, pl.List(pl.String)) | shape["request"]["headers"]
-        )
-    is_log = any(plain(name) in ROLES["status"].split()[:-2] or name == "request" for name in shape)
-    schema = _schema(
-        shape,
-        prefix,
-        lambda name: (
+    request = shape.get("request")
+    if isinstance(request, dict) and isinstance(request.get("headers"), dict):
+        request["headers"] = dict.fromkeys(RARE_HEADERS, pl.List(pl.String)) | request["headers"]
+    is_log = "request" in shape or is_request_log(assign_roles(list(shape), settings))
+
+    def is_useful(name: str) -> bool:
+        return (
             is_wanted(name, settings)
             or _holds_json(name)
             or (not is_log and may_be_attribute(name))
-        ),
+        )
+
+    # With no useful field, the names are still needed for the message that says so.
+    schema = _schema(shape, prefix, is_useful) or dict.fromkeys(
+        list(shape)[:30] or ["none"], pl.String()
     )
-    schema = schema or dict.fromkeys(list(shape)[:30] or ["nothing"], pl.String())
-
-    def decoded() -> pl.DataFrame:
-        whole = texts.zip_with(is_object, pl.Series(["{}"])) if not is_object.all() else texts
-        return pl.read_ndjson(whole.str.join("\n").cast(pl.Binary).item(), schema=schema)
-
+    is_object = pl.Series(lines.end_with("}"))
+    with suppress(pl.exceptions.PolarsError):
+        objects = pl.read_ndjson(lines.content, schema=schema)
+        if len(objects) == is_object.sum():
+            return objects, is_object
+    # Some line is broken, and only a check of each can say which.
+    texts = lines.texts()
+    is_object = pl.Series([_parsed(text) is not None for text in texts])
     try:
-        return decoded(), is_object
-    except (
-        pl.exceptions.ComputeError
-    ):  # some line is broken, and only a check of each can say which
-        is_object = pl.Series([_parsed(text or "") is not None for text in texts])
-        return decoded(), is_object
+        return pl.read_ndjson(
+            _joined(texts.filter(is_object)), schema=schema, ignore_errors=True
+        ), is_object
+    except pl.exceptions.PolarsError:
+        return pl.DataFrame(schema=schema), pl.repeat(False, len(texts), eager=True)
+
+
+def _joined(texts: pl.Series) -> bytes:
+    return bytes(texts.str.join("\n").cast(pl.Binary).item())
 
 
 def flatten(frame: pl.DataFrame, settings: InputSettings) -> pl.DataFrame:
@@ -68,9 +75,10 @@ def flatten(frame: pl.DataFrame, settings: InputSettings) -> pl.DataFrame:
 def _flat(column: pl.Series, name: str, settings: InputSettings) -> Iterator[tuple[str, pl.Series]]:
     dtype = column.dtype
     if dtype == pl.String and _holds_json(name):
-        column = decode_objects(column.str.replace_all(r"\s*\n\s*", " "), settings, f"{name}.")[
-            0
-        ].to_struct()
+        lines = Lines(_joined(column.str.replace_all(r"\s*[\r\n]\s*", " ").fill_null("{}")) + b"\n")
+        objects, is_object = decode_objects(lines, settings, f"{name}.")
+        rows = pl.select(pl.when(is_object).then(is_object.cum_sum() - 1)).to_series()
+        column = objects.to_struct().gather(rows)
         dtype = column.dtype
     if isinstance(dtype, pl.Struct):
         for member in column.struct.unnest():
