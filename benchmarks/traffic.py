@@ -11,15 +11,18 @@ from navcore.arrays import Ints, offsets_of, row_numbers
 
 _START = 1_740_960_000
 _AGENTS = (
-    "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/1{}.0.{}.0 Safari/537.36",
-    "Mozilla/5.0 (Linux; Android 1{}; SM-A{}F) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/131.0.0.0 Mobile Safari/537.36",
-    "Mozilla/5.0 (iPhone; CPU iPhone OS 1{}_2 like Mac OS X) AppleWebKit/605.1.15 Mobile/15E{} Safari/604.1",
+    "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) "
+    "Chrome/1{}.0.{}.0 Safari/537.36",
+    "Mozilla/5.0 (Linux; Android 1{}; SM-A{}F) AppleWebKit/537.36 (KHTML, like Gecko) "
+    "Chrome/131.0.0.0 Mobile Safari/537.36",
+    "Mozilla/5.0 (iPhone; CPU iPhone OS 1{}_2 like Mac OS X) AppleWebKit/605.1.15 Mobile/15E{} "
+    "Safari/604.1",
 )
 
 
 def _popular(random: np.random.Generator, choices: int, size: int) -> Ints:
     """A Zipf-like draw: low numbers are common, and the tail is long."""
-    return (np.exp(random.random(size) * np.log(choices + 1)) - 1).astype(np.int64)
+    return np.asarray(np.expm1(random.random(size) * np.log(choices + 1)), np.int64)
 
 
 def sessions(count: int, pages: int, mean_length: float, seed: int = 0) -> Sessions:
@@ -105,7 +108,10 @@ def _stamp(layout: str) -> pl.Expr:
 
 _ISO = "%Y-%m-%dT%H:%M:%S%.6fZ"
 _MICROS = pl.col("time").dt.epoch("us")
-_W3C = "#Fields: date time s-ip cs-method cs-uri-stem cs-uri-query s-port cs-username c-ip cs(User-Agent) cs(Referer) sc-status sc-substatus sc-win32-status time-taken\n"
+_W3C = (
+    "#Fields: date time s-ip cs-method cs-uri-stem cs-uri-query s-port cs-username c-ip "
+    "cs(User-Agent) cs(Referer) sc-status sc-substatus sc-win32-status time-taken\n"
+)
 _SNOWPLOW = {
     3: _stamp("%F %T%.3f"),
     5: pl.lit("page_view"),
@@ -118,7 +124,7 @@ _SNOWPLOW = {
 
 
 def _json(**fields: pl.Expr) -> pl.Expr:
-    return pl.struct(**fields).struct.json_encode()
+    return pl.struct(value.alias(name) for name, value in fields.items()).struct.json_encode()
 
 
 def _as_lines(line: pl.Expr, header: str = "") -> Callable[[pl.DataFrame, Path], None]:
@@ -164,8 +170,10 @@ WRITERS: dict[str, Callable[[pl.DataFrame, Path], None]] = {
     ),
     "AWS ALB": _as_lines(
         pl.format(
-            'https {} app/site/1 {}:4711 192.0.2.1:80 0.001 0.1 0.000 {} 200 225 5120 "GET https://site.example:443{} HTTP/1.1" "{}" '
-            'ECDHE-RSA-AES128-GCM-SHA256 TLSv1.2 arn:aws:group "Root=1" "site.example" "arn:aws:acm" 0 {} "forward" "-" "-" "192.0.2.1:80" "200" "-" "-"',
+            'https {} app/site/1 {}:4711 192.0.2.1:80 0.001 0.1 0.000 {} 200 225 5120 "GET '
+            'https://site.example:443{} HTTP/1.1" "{}" '
+            'ECDHE-RSA-AES128-GCM-SHA256 TLSv1.2 arn:aws:group "Root=1" "site.example" '
+            '"arn:aws:acm" 0 {} "forward" "-" "-" "192.0.2.1:80" "200" "-" "-"',
             _stamp(_ISO),
             "address",
             "status",

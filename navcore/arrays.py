@@ -30,9 +30,13 @@ def take_rows(offsets: Ints, rows: Ints) -> tuple[Ints, Ints]:
     return np.repeat(offsets[rows] - gathered[:-1], lengths) + np.arange(gathered[-1]), gathered
 
 
-def sum_by(groups: Ints, values: Ints, size: int) -> Ints:
+def total_by(groups: Ints, values: Ints | Floats, size: int) -> Floats:
     """The total of `values` in each of `size` groups."""
-    return np.bincount(groups, values, size).astype(np.int64)
+    return np.bincount(groups, values, size).astype(np.float64, copy=False)
+
+
+def sum_by(groups: Ints, values: Ints, size: int) -> Ints:
+    return total_by(groups, values, size).astype(np.int64)
 
 
 def largest_first(values: Ints | Floats) -> Ints:

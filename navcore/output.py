@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 FORMULA_START = r"^([=+\-@\t\r'])"
 
 
-def check_destination(path: Path | None, suffixes: Sequence[str], inputs: Sequence[Path]) -> None:
+def check_destination(path: Path | None, suffixes: Sequence[str], inputs: Iterable[Path]) -> None:
     """Refuse, before any work is done, a file that cannot or must not be written."""
     if path is None:
         return
@@ -25,7 +25,7 @@ def check_destination(path: Path | None, suffixes: Sequence[str], inputs: Sequen
         raise InputError(f"The name {path.name} must end in {listed(suffixes, 'or')}.")
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
-    if path.exists() and any(given.exists() and path.samefile(given) for given in inputs):
+    if path.exists() and any(path.samefile(given) for given in inputs if given.exists()):
         raise InputError(f"{path} is one of the inputs, and would be lost. Choose another name.")
 
 

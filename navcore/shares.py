@@ -60,12 +60,11 @@ class Contrast(NamedTuple):
     p_value: float
 
 
-def contrast(in_group: Bools, hit: Bools, strata: Ints | None = None) -> Contrast:
+def contrast(in_group: Bools, hit: Bools, strata: Ints) -> Contrast:
     """How much more often the group hits than the rest, comparing only within each stratum.
 
     The Mantel-Haenszel risk difference, with the p-value of the Cochran-Mantel-Haenszel test.
     """
-    strata = np.zeros(len(hit), np.int64) if strata is None else strata
     cells = np.bincount(strata * 4 + in_group * 2 + hit, minlength=4 * (int(strata.max()) + 1))
     tables = cells.reshape(-1, 2, 2).astype(np.float64)
     tables = tables[tables.sum(axis=2).all(axis=1)]

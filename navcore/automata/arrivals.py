@@ -70,7 +70,8 @@ class Arrival:
     def sentence(self) -> str:
         this, other = self.by_this_way, self.by_other_ways
         return (
-            f"Of the {this.total:,} sessions that first reach {shortened(self.page, 60)} {self.way_text}, "
+            f"Of the {this.total:,} sessions that first reach {shortened(self.page, 60)} "
+            f"{self.way_text}, "
             f"{percent(this.value)} then {self.outcome_text}, against {percent(other.value)} of "
             f"the {other.total:,} that arrive another way."
         )
@@ -91,7 +92,7 @@ def find_arrivals(automaton: Automaton, sessions: Sessions) -> list[Arrival]:
     level = LEVEL / (size * 2 * _CHOICES**2)
 
     arrivals = []
-    for page in leads:
+    for page in leads.tolist():
         views = sessions.in_finished(sessions.first_views_of(page))
         found = list(_at_page(sessions, page, views, mixes, level))
         arrivals += [arrival for arrival in found if not arrival.explained_by][:1] or found[:1]

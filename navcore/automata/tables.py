@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from navcore.arrays import Floats, Ints, offsets_of, row_numbers
+from navcore.arrays import Floats, Ints, offsets_of, row_numbers, total_by
 from navcore.automata.kernels.counting import distinct_pairs
 from navcore.automata.kernels.walking import find_in_rows, mix_cells
 
@@ -23,7 +23,7 @@ class Table(NamedTuple):
         return len(self.offsets) - 1
 
     def row_sums(self) -> Floats:
-        return np.bincount(row_numbers(self.offsets), self.values, self.height)
+        return total_by(row_numbers(self.offsets), self.values, self.height)
 
     def places(self, rows: Ints, columns: Ints) -> Ints:
         """Where each cell is in `values`, or -1."""
@@ -86,4 +86,4 @@ class Forecast:
 
 def _int32(values: Ints) -> Ints:
     """One array type for every call, so that each kernel is compiled once."""
-    return np.require(values, np.int32, "CW")
+    return np.require(values, np.int32, ["C", "W"])

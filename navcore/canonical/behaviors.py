@@ -80,7 +80,8 @@ class BehaviorGroup:
         which = "successful " if self.failed else ""
         longer = " of two or more pages" if self.one_page else ""
         return (
-            f"{counted(count, 'path')} {'stands' if count == 1 else 'stand'} for {percent(self.coverage)} "
+            f"{counted(count, 'path')} {'stands' if count == 1 else 'stand'} for "
+            f"{percent(self.coverage)} "
             f"of the {counted(int(self.compared.sum()), which + 'session')}{longer}."
         )
 
@@ -98,7 +99,9 @@ class BehaviorGroup:
         return f"Set apart, of all {len(self.sessions):,}: {listed(parts)}." if parts else ""
 
     def classify(self, path: Sequence[str]) -> tuple[int | None, float]:
-        """The place in `behaviors` of the one nearest to `path` (None if too far), and the distance."""
+        """The place in `behaviors` of the one nearest to `path` (None if too far), and the
+        distance.
+        """
         if not self.behaviors:
             return None, 1.0
         canonical = Sessions.from_paths(behavior.pages for behavior in self.behaviors)

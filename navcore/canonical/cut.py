@@ -54,8 +54,10 @@ class Problem:
 def check_size(paths: int, solver: str) -> None:
     if paths > MAX_PATHS[solver]:
         raise InputError(
-            f"This group has {paths:,} distinct paths, and the cut takes at most {MAX_PATHS[solver]:,} "
-            f"with the {solver} solver. It is meant for one task: choose a smaller group, or the cover method."
+            f"This group has {paths:,} distinct paths, and the cut takes at most "
+            f"{MAX_PATHS[solver]:,} "
+            f"with the {solver} solver. It is meant for one task: choose a smaller group, or the "
+            "cover method."
         )
 
 
@@ -76,7 +78,7 @@ def canonical_cut(similarities: Floats, lambda_: float, solver: str = "low-rank"
     signs = signs[np.argsort(-promise, kind="stable")[: max(4, 2_000_000 // len(form) ** 2)]]
     centrality = np.append(0, similarities.sum(axis=1))
     most_central = np.full(len(form), -1.0)
-    most_central[[0, centrality[1:].argmax() + 1]] = 1
+    most_central[0] = most_central[centrality[1:].argmax() + 1] = 1
     signs = np.vstack([signs, most_central])
     for row, fields in zip(signs, signs @ form, strict=True):
         polish(form, row, fields)
@@ -109,7 +111,8 @@ def _with_cvxpy(form: Floats) -> Floats:
     cvxpy.Problem(objective, [cvxpy.diag(gram) == 1]).solve(solver=cvxpy.SCS)
     strengths, axes = np.linalg.eigh(gram.value)
     vectors: Floats = np.ascontiguousarray((axes * np.sqrt(strengths.clip(0))).T)
-    return vectors / np.linalg.norm(vectors, axis=0)
+    vectors /= np.linalg.norm(vectors, axis=0)
+    return vectors
 
 
 # Each gives unit vectors, one column for each sign, that solve the relaxation.

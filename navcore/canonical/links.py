@@ -25,9 +25,10 @@ class Links:
         steps = sparse.csr_array(
             (table.values > 0, table.columns, table.offsets), (size + 1, size + 1)
         )
-        # One more row and column, both empty, stand for any page that the graph lacks.
-        self._matrix = steps[:size, :size]
-        self._matrix.resize((size + 1, size + 1))
+        # The row of starts and the column of endings are emptied, and stand for any page that the
+        # graph lacks.
+        real = sparse.diags_array(np.arange(size + 1) < size, dtype=np.bool_)
+        self._matrix = sparse.csr_array(real @ steps @ real)
 
     def known_share(self, pages: Sequence[str]) -> float:
         return sum(page in self._numbers for page in pages) / len(pages)

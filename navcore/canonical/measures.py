@@ -18,6 +18,8 @@ from navcore.sessions.model import Sessions
 if TYPE_CHECKING:
     from navcore.canonical.links import Links
 
+_GAP_HOPS = 2
+
 SimilarityFunction = Callable[[Sequence[str], Sequence[str]], float]
 
 
@@ -62,7 +64,9 @@ class UnitCost(EditMeasure):
 
 
 class LinkCost(EditMeasure):
-    """Replacing a page costs a third for each link between the two, up to 1. A gap costs 1."""
+    """Replacing a page costs a third for each link between the two, up to 1. A gap costs two
+    thirds.
+    """
 
     def __init__(self, links: "Links") -> None:
         self._links = links
@@ -71,9 +75,11 @@ class LinkCost(EditMeasure):
         from navcore.canonical.links import FAR
 
         hops = self._links.hops(left.pages, right.pages)
-        return priced_edit_distances(
-            left.page_ids, left.offsets, right.page_ids, right.offsets, hops, FAR
+        prices = priced_edit_distances(
+            left.page_ids, left.offsets, right.page_ids, right.offsets, hops, _GAP_HOPS
         )
+        prices /= FAR
+        return prices
 
 
 class GivenSimilarity:

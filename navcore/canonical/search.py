@@ -86,7 +86,8 @@ def site_links(sessions: Sessions, listed: Sessions | None) -> "Links":
     links = Links(sessions if listed is None else listed)
     if links.known_share(sessions.pages) < 0.1:
         raise InputError(
-            f"The link list names almost none of these pages. Write them as the sessions do, such as {sessions.pages[0]}."
+            "The link list names almost none of these pages. Write them as the sessions do, "
+            f"such as {sessions.pages[0]}."
         )
     return links
 

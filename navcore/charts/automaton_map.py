@@ -119,14 +119,17 @@ def _assemble(
             source,
             target,
             arrow_width(count, largest),
-            f"{names[placed[source][0]]}\n→ {names[placed[target][0]]}\n{counted(count, 'transition')}",
+            f"{names[placed[source][0]]}\n→ "
+            f"{names[placed[target][0]]}\n{counted(count, 'transition')}",
         )
         for (source, target), count in flows.items()
     ]
     states = len({state for state, _ in placed})
     caption = (
-        f"Showing {percent(sum(flows.values()) / total)} of {whose} transitions, between {states:,} of "
-        f"{counted(len(traffic.automaton), 'state')}. Wider arrows carry more views; the orange bar is the share that leaves."
+        f"Showing {percent(sum(flows.values()) / total)} of {whose} transitions, between "
+        f"{states:,} of "
+        f"{counted(len(traffic.automaton), 'state')}. Wider arrows carry more views; the orange "
+        "bar is the share that leaves."
     )
     return AutomatonMap(boxes, arrows, caption)
 

@@ -30,7 +30,9 @@ def families_of(group: BehaviorGroup) -> list[Family]:
 
 
 def page_graph(families: Sequence[Family]) -> str:
-    """The 2009 paper's Figure 2: canonical paths in bold, and their variants thin in the same colour."""
+    """The 2009 paper's Figure 2: canonical paths in bold, and their variants thin in the same
+    colour.
+    """
     bold = [(place, path) for place, (path, _) in enumerate(families)]
     thin = [
         (place, paths[rank])
@@ -118,7 +120,8 @@ def session_map(group: BehaviorGroup) -> tuple[go.Figure, str]:
             )
         )
     caption = (
-        f"Each mark is a path, sized by its sessions; diamonds are canonical. Similar paths lie close, as far as two "
+        "Each mark is a path, sized by its sessions; diamonds are canonical. Similar paths lie "
+        "close, as far as two "
         f"dimensions allow. Showing {percent(plane.share_shown)} of the compared sessions."
     )
     chart = figure(*traces, height=460, legend=True)

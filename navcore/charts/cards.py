@@ -17,7 +17,10 @@ _MOST_CHIPS = 30
 
 
 def chip(page: str, kind: str = "", limit: int = 34) -> str:
-    return f'<span class="chip {kind}" title="{escape(page)}">{escape(shortened(unquote(page), limit))}</span>'
+    return (
+        f'<span class="chip {kind}" title="{escape(page)}">'
+        f"{escape(shortened(unquote(page), limit))}</span>"
+    )
 
 
 def chips(path: Sequence[str]) -> str:
@@ -32,7 +35,8 @@ def chips(path: Sequence[str]) -> str:
 def behavior_cards(behaviors: Sequence[Behavior], links: "Links | None") -> str:
     """Without `links`, as for data that is not in click order, no path is marked as circuitous."""
     return "".join(
-        _card(place, b, links and Detours.of(b.pages, links)) for place, b in enumerate(behaviors)
+        _card(place, b, Detours.of(b.pages, links) if links else None)
+        for place, b in enumerate(behaviors)
     )
 
 
@@ -51,8 +55,10 @@ def _card(place: int, behavior: Behavior, detours: Detours | None) -> str:
     mark = f'<span class="circuitous">Circuitous: {", ".join(reasons)}</span>' if reasons else ""
     return (
         f'<div class="behavior" style="--own:{nth_colour(place)};--share:{behavior.share:.1%}">'
-        f'<div class="badge"><b>{letter(place)}</b><span>{escape(percent(behavior.share))}</span></div>'
-        f'<div>{chips(behavior.pages)}<div class="facts">{" · ".join(facts)} {mark}</div></div></div>'
+        f'<div class="badge"><b>{letter(place)}</b><span>{escape(percent(behavior.share))}</span>'
+        "</div>"
+        f'<div>{chips(behavior.pages)}<div class="facts">{" · ".join(facts)} {mark}</div></div>'
+        "</div>"
     )
 
 
@@ -69,4 +75,7 @@ def alignment_table(canonical: Sequence[str], members: Sequence[tuple[Sequence[s
         )
         lines.append(f"<tr><th>{title}</th>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>")
     key = "".join(chip(kind, kind) for kind in ("same", "replaced", "added", "skipped"))
-    return f'<div class="alignment"><table>{"".join(lines)}</table></div><div class="chips">{key}</div>'
+    return (
+        f'<div class="alignment"><table>{"".join(lines)}</table></div><div class="chips">'
+        f"{key}</div>"
+    )

@@ -42,7 +42,7 @@ class Arrow:
 
 
 def arrow_width(count: float, largest: float) -> float:
-    return 0.7 + 8 * (count / largest) ** 0.55
+    return 0.7 + 8 * math.pow(count / largest, 0.55)
 
 
 def draw(
@@ -51,13 +51,14 @@ def draw(
     layout = _Layout(boxes)
     ports = _ports(layout, arrows)
     shapes = [
-        _arrow(layout, arrows[place], *ports[place], place)
+        _arrow(layout, arrows[place], place, *ports[place])
         for place in sorted(ports, key=lambda p: arrows[p].width)
     ]
     shapes += [_box(layout, place, box.key == selected) for place, box in enumerate(boxes)]
     size = f"min-width:{layout.width * 0.72:.0f}px;max-width:{layout.width * 1.08:.0f}px"
     return (
-        f'<div class="diagram"><svg viewBox="0 0 {layout.width:.0f} {layout.height:.0f}" style="{size}" '
+        f'<div class="diagram"><svg viewBox="0 0 {layout.width:.0f} {layout.height:.0f}" '
+        f'style="{size}" '
         f'role="group" aria-label="{html.escape(description)}">{"".join(shapes)}</svg></div>'
     )
 
@@ -116,7 +117,7 @@ def _ports(layout: _Layout, arrows: list[Arrow]) -> dict[int, list[float]]:
     return ports
 
 
-def _arrow(layout: _Layout, arrow: Arrow, y_from: float, y_to: float, place: int) -> str:
+def _arrow(layout: _Layout, arrow: Arrow, place: int, y_from: float, y_to: float) -> str:
     first, last = layout.boxes[arrow.source].column, layout.boxes[arrow.target].column
     head, direction = 5 + arrow.width * 0.6, 1 if last > first else -1
     right = layout.sides(first)[1]
@@ -126,7 +127,10 @@ def _arrow(layout: _Layout, arrow: Arrow, y_from: float, y_to: float, place: int
         line = f"M{right - 16:.1f},{top:.1f}c0,-20 {head + 36:.1f},12 {head + 16:.1f},12"
     elif first == last:
         tip, bulge = (right, y_to), right + 20 + min(abs(y_to - y_from) / 12, 14)
-        line = f"M{right:.1f},{y_from:.1f}C{bulge:.1f},{y_from:.1f} {bulge:.1f},{y_to:.1f} {right + head:.1f},{y_to:.1f}"
+        line = (
+            f"M{right:.1f},{y_from:.1f}C{bulge:.1f},{y_from:.1f} {bulge:.1f},{y_to:.1f} "
+            f"{right + head:.1f},{y_to:.1f}"
+        )
     else:
         tip = (layout.sides(last)[direction < 0], y_to)
         points = [(layout.sides(first)[direction > 0], y_from)]
@@ -139,9 +143,11 @@ def _arrow(layout: _Layout, arrow: Arrow, y_from: float, y_to: float, place: int
     point = f"M{tip[0]:.1f},{tip[1]:.1f}l{-direction * head:.1f},{-half:.1f}v{2 * half:.1f}z"
     style = f' style="color:{arrow.colour}"' if arrow.colour else ""
     return (
-        f'<g class="arrow{" back" * (last <= first and not arrow.colour)}" data-ends="{arrow.source} {arrow.target}"{style}>'
+        f'<g class="arrow{" back" * (last <= first and not arrow.colour)}" '
+        f'data-ends="{arrow.source} {arrow.target}"{style}>'
         f"<title>{html.escape(arrow.tooltip)}</title>"
-        f'<path class="line" d="{line}" stroke-width="{arrow.width:.1f}"/><path class="head" d="{point}"/></g>'
+        f'<path class="line" d="{line}" stroke-width="{arrow.width:.1f}"/><path class="head" '
+        f'd="{point}"/></g>'
     )
 
 
@@ -170,15 +176,18 @@ def _box(layout: _Layout, place: int, is_selected: bool) -> str:
     ]
     top = _BOX_HEIGHT / 2 - 7 * len(lines) + 10
     texts = "".join(
-        f'<text class="{kind}" x="{width / 2 + 1:.0f}" y="{top + 14 * row:.0f}">{html.escape(text)}</text>'
+        f'<text class="{kind}" x="{width / 2 + 1:.0f}" y="{top + 14 * row:.0f}">'
+        f"{html.escape(text)}</text>"
         for row, (kind, text) in enumerate(lines)
     )
     return (
-        f'<g class="box{" selected" * is_selected}" data-place="{place}" data-key="{box.key}" tabindex="0" role="button" '
+        f'<g class="box{" selected" * is_selected}" data-place="{place}" data-key="{box.key}" '
+        'tabindex="0" role="button" '
         f'transform="translate({layout.lefts[box.column]:.1f},{layout.middles[place] - _BOX_HEIGHT / 2:.1f})" style="--own:{box.colour}">'
         f"<title>{html.escape(box.tooltip)}</title>"
         f'<rect class="body" width="{width:.0f}" height="{_BOX_HEIGHT}" rx="7"/>'
-        f'<rect class="exits" x="6" y="{_BOX_HEIGHT - 2}" width="{(width - 12) * box.exit_share:.1f}" height="4" rx="2"/>{texts}</g>'
+        f'<rect class="exits" x="6" y="{_BOX_HEIGHT - 2}" '
+        f'width="{(width - 12) * box.exit_share:.1f}" height="4" rx="2"/>{texts}</g>'
     )
 
 

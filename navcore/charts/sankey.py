@@ -36,7 +36,7 @@ def sankey(flows: Flows, selected: int | None = None) -> str:
     total = next(stop.sessions for stop in stops if stop.step == 0)
     scale, pitch = _FLOW_HEIGHT / total, _WIDTH / len(steps)
     bottoms: Counter[int] = Counter()
-    corners = []
+    corners: list[tuple[float, float]] = []
     for stop in stops:
         corners.append((steps.index(stop.step) * pitch + 2, _TOP + bottoms[stop.step]))
         bottoms[stop.step] += round(max(stop.sessions * scale, _LABEL_HEIGHT)) + _GAP
@@ -56,22 +56,30 @@ def sankey(flows: Flows, selected: int | None = None) -> str:
             f"{stop_name(stops[source])} → {stop_name(stops[target])}: {counted(count, 'session')}"
         )
         shapes.append(
-            f'<path class="band{" chosen" * (key == selected)}" data-key="{key}" fill="{_colour(outer)}" '
-            f'd="M{x0:.1f},{y0:.1f}C{middle:.1f},{y0:.1f} {middle:.1f},{y1:.1f} {x1:.1f},{y1:.1f}v{height:.2f}'
-            f'C{middle:.1f},{y1 + height:.2f} {middle:.1f},{y0 + height:.2f} {x0:.1f},{y0 + height:.2f}z"><title>{escape(title)}</title></path>'
+            f'<path class="band{" chosen" * (key == selected)}" data-key="{key}" '
+            f'fill="{_colour(outer)}" '
+            f'd="M{x0:.1f},{y0:.1f}C{middle:.1f},{y0:.1f} {middle:.1f},{y1:.1f} '
+            f"{x1:.1f},{y1:.1f}v{height:.2f}"
+            f"C{middle:.1f},{y1 + height:.2f} {middle:.1f},{y0 + height:.2f} "
+            f'{x0:.1f},{y0 + height:.2f}z"><title>{escape(title)}</title></path>'
         )
     room = int((pitch - 24) / 6.6)
     for key, (stop, (x, y)) in enumerate(zip(stops, corners, strict=True)):
         hint = " (click to open)" * (stop.pages > 1)
         shapes.append(
-            f'<g class="stop{" chosen" * (key == selected)}" data-key="{key}" tabindex="0" role="button" transform="translate({x:.1f},{y:.1f})">'
+            f'<g class="stop{" chosen" * (key == selected)}" data-key="{key}" tabindex="0" '
+            f'role="button" transform="translate({x:.1f},{y:.1f})">'
             f"<title>{escape(stop_name(stop))}: {counted(stop.sessions, 'session')}{hint}</title>"
-            f'<rect width="{_BAR}" height="{max(stop.sessions * scale, 1.5):.1f}" rx="2" fill="{_colour(stop)}"/>'
-            f'<text class="title" x="{_BAR + 5}" y="11">{escape(shortened(stop_name(stop), room))}{" +" * bool(hint)}</text>'
-            f'<text class="count" x="{_BAR + 5}" y="24">{stop.sessions:,} · {escape(percent(stop.sessions / total))}</text></g>'
+            f'<rect width="{_BAR}" height="{max(stop.sessions * scale, 1.5):.1f}" rx="2" '
+            f'fill="{_colour(stop)}"/>'
+            f'<text class="title" x="{_BAR + 5}" y="11">'
+            f"{escape(shortened(stop_name(stop), room))}{' +' * bool(hint)}</text>"
+            f'<text class="count" x="{_BAR + 5}" y="24">{stop.sessions:,} · '
+            f"{escape(percent(stop.sessions / total))}</text></g>"
         )
     return (
-        f'<div class="diagram sankey"><svg viewBox="0 0 {_WIDTH} {_TOP + max(bottoms.values())}" style="min-width:800px" role="group" '
+        f'<div class="diagram sankey"><svg viewBox="0 0 {_WIDTH} {_TOP + max(bottoms.values())}" '
+        'style="min-width:800px" role="group" '
         f'aria-label="Where sessions came from and went">{"".join(shapes)}</svg></div>'
     )
 

@@ -3,6 +3,7 @@
 import html
 import re
 import zlib
+from typing import Any
 
 import plotly.graph_objects as go
 
@@ -53,7 +54,7 @@ def inert(text: str, limit: int = 300) -> str:
 
 
 def figure(
-    *traces: object, height: int, x_title: str = "", y_title: str = "", legend: bool = False
+    *traces: Any, height: int, x_title: str = "", y_title: str = "", legend: bool = False
 ) -> go.Figure:
     return go.Figure(
         list(traces),

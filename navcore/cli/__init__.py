@@ -1,6 +1,7 @@
 """The `navcore` command."""
 
 import io
+import signal
 import sys
 
 from navcore.cli.commands import app
@@ -11,6 +12,8 @@ from navcore.errors import InputError
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Leaving by an exception lets temporary and half-written files be removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="navcore")
     except InputError as error:

@@ -12,6 +12,7 @@ from navcore import server
 from navcore.cli import summaries
 from navcore.cli.terminal import progress_bar
 from navcore.errors import InputError
+from navcore.ingest.paths import expand
 from navcore.output import check_destination, table_csv, write_file
 from navcore.progress import Progress
 from navcore.sessions.ledger import NoPageViewError
@@ -22,7 +23,12 @@ if TYPE_CHECKING:
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-Files = Annotated[list[Path], Argument(metavar="FILE...", help="Logs, event tables or sequences.")]
+Files = Annotated[
+    list[Path],
+    Argument(
+        metavar="FILE...", help="Logs, event tables or sequences: files, folders or patterns."
+    ),
+]
 SettingsFile = Annotated[Path | None, Option("--settings", help="A TOML file of settings.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Timeout = Annotated[float | None, Option(help="Minutes of silence that end a session.")]
@@ -49,8 +55,12 @@ def serve(
     """Start the dashboard, on the sample or on these files."""
     chosen = _settings(settings)
     if files:  # a fault is easier to see here than in a browser
-        with progress_bar() as progress:
-            _load(files, chosen, progress)
+        from navcore.ingest.source import Source
+        from navcore.sessions.partitioned import is_large
+
+        if not is_large([Source.from_path(file) for file in expand(files)]):
+            with progress_bar() as progress:
+                _load(files, chosen, progress)
     server.serve(files or [], settings, port)
 
 
@@ -58,15 +68,25 @@ def serve(
 def sessions(
     files: Files,
     out: Annotated[Path | None, Option(help="Save as .jsonl, .csv or .parquet.")] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")
+    ] = None,
+    scratch: Annotated[Path | None, Option(help="The folder for temporary files.")] = None,
     timeout: Timeout = None,
     settings: SettingsFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Make sessions, and account for every record."""
-    check_destination(out, (".jsonl", ".csv", ".parquet"), files)
+    check_destination(out, (".jsonl", ".csv", ".parquet"), expand(files))
     with progress_bar() as progress:
         try:
-            loaded = navcore.load(*files, settings=_settings(settings, timeout), progress=progress)
+            loaded = navcore.load(
+                *files,
+                scheduler=scheduler,
+                scratch=scratch,
+                settings=_settings(settings, timeout),
+                progress=progress,
+            )
         except NoPageViewError as error:
             if as_json:  # the account of the records is worth having all the same
                 summaries.of_ledger(error.ledger).print(as_json)
@@ -90,7 +110,7 @@ def learn(
     as_json: AsJson = False,
 ) -> None:
     """Learn an automaton by state merging."""
-    check_destination(out, (".json", ".dot", ".csv"), files)
+    check_destination(out, (".json", ".dot", ".csv"), expand(files))
     chosen = _settings(settings, timeout)
     chosen = chosen.changed(
         automaton=chosen.automaton.changed(model=model, alpha=alpha, merge=merge)
@@ -197,7 +217,7 @@ def canonical(
     from navcore.ingest.side_tables import read_links
     from navcore.ingest.source import Source
 
-    check_destination(out, (".csv",), [*files, *([links] if links else [])])
+    check_destination(out, (".csv",), [*expand(files), *([links] if links else [])])
     chosen = _settings(settings, timeout)
     method = method or ("cut" if lambda_ is not None and k is None else None)
     options = chosen.canonical.changed(
@@ -235,7 +255,7 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Write a report for the site's owner, and print its findings."""
-    check_destination(out, (".html", ".htm"), files)
+    check_destination(out, (".html", ".htm"), expand(files))
     chosen = _settings(settings, timeout)
     source = files[0].name + " and other files" * (len(files) > 1)
     with progress_bar() as progress:

@@ -62,8 +62,10 @@ def of_automaton(automaton: Automaton, seconds: float) -> Summary:
             "seconds": seconds,
         },
         [
-            f"{model}: {counted(automaton.initial_states, 'state')} merged into {len(automaton):,}, with "
-            f"{counted(transitions, 'transition')} over {counted(len(automaton.pages), 'page')}, in {seconds:.2f} s."
+            f"{model}: {counted(automaton.initial_states, 'state')} merged into "
+            f"{len(automaton):,}, with "
+            f"{counted(transitions, 'transition')} over {counted(len(automaton.pages), 'page')}, "
+            f"in {seconds:.2f} s."
         ],
     )
 

@@ -18,7 +18,7 @@ PARQUET_START = b"PAR1"
 
 def read_parquet(source: Source, settings: InputSettings) -> Iterator[Batch]:
     try:
-        frame = pl.read_parquet(io.BytesIO(b"".join(source.blocks())))
+        frame = pl.read_parquet(io.BytesIO(source.whole()))
     except pl.exceptions.PolarsError as error:
         raise InputError(f"{source.name} is a damaged or cut-off Parquet file.") from error
     if exported.VERSION_FIELD in frame.columns:
@@ -34,7 +34,7 @@ def read_workbook(source: Source, settings: InputSettings) -> Iterator[Batch]:
 
     batches, faults = [], []
     try:
-        book = fastexcel.read_excel(b"".join(source.blocks()))
+        book = fastexcel.read_excel(source.whole())
         sheets = [
             book.load_sheet(name, header_row=None, dtypes="string") for name in book.sheet_names
         ]
@@ -58,7 +58,8 @@ def read_workbook(source: Source, settings: InputSettings) -> Iterator[Batch]:
         raise next(
             iter(faults),
             InputError(
-                f"No sheet of {source.name} has a header with a page column that Navcore recognises."
+                f"No sheet of {source.name} has a header with a page column that Navcore "
+                "recognises."
             ),
         )
     # A sheet of totals is no loss, but a sheet of events that cannot be read would be.

@@ -11,15 +11,8 @@ from navcore.settings import InputSettings
 _NAMES = {role: names.split() for role, names in ROLES.items()}
 _NAMES |= {f"address{place}": [name] for place, name in enumerate(ADDRESSES.split())}
 _NAMES |= {f"step{place}": [name] for place, name in enumerate(ORDER_KEYS.split())}
-_KNOWN = {name for names in _NAMES.values() for name in names}
+KNOWN_NAMES = {name for names in _NAMES.values() for name in names}
 _SEGMENT_OF = {name: segment for segment, names in SEGMENTS.items() for name in names.split()}
-_PERSONAL = re.compile(
-    r"mail|phone|addr|street|postcode|postal|zip|birth|token|secret|password|cookie|uuid|guid|ssn|iban|^ip|ip$|"
-    r"search|query|keyword|latitude|longitude|"
-    r"^(first|last|full|sur|given|family|display|real|log|nick|contact)?name$|"
-    r"(user|customer|client|person|participant|member|account|visitor|login|owner|employee|student)"
-    r"(id|name|number|no|key)?$"
-)
 
 
 @lru_cache(maxsize=4096)
@@ -38,7 +31,7 @@ def assign_roles(header: Sequence[str], settings: InputSettings) -> dict[str, in
         for role, name in _chosen(settings).items()
         if plain(name) in free
     }
-    if not _KNOWN.isdisjoint(free):
+    if not KNOWN_NAMES.isdisjoint(free):
         for role, known in _NAMES.items():
             name = next((name for name in known if name in free), None)
             if name and role not in roles:
@@ -67,19 +60,10 @@ def segment_name(name: str) -> str | None:
     return _SEGMENT_OF.get(plain(name))
 
 
-def may_be_attribute(name: str) -> bool:
-    """False for a column that could identify a person, repeats a role or lies inside an object."""
-    spelled = plain(name)
-    is_id = re.search(r"(\b|_)(id|ID|Id)$|[a-z]I[dD]$", name) is not None
-    is_role = spelled in _KNOWN and spelled not in ("status", "response", "purpose")
-    is_nested = re.search(r"\w\.[\w$\[]", name) is not None
-    return bool(spelled) and not (is_id or is_role or is_nested or _PERSONAL.search(spelled))
-
-
 def is_wanted(name: str, settings: InputSettings) -> bool:
     """Whether a field is worth decoding at all."""
     is_chosen = plain(name) in map(plain, _chosen(settings).values())
-    return is_chosen or plain(name) in _KNOWN or segment_name(name) is not None
+    return is_chosen or plain(name) in KNOWN_NAMES or segment_name(name) is not None
 
 
 def column_list(header: Sequence[str]) -> str:

@@ -80,7 +80,8 @@ def _compile(layout: str, settings: InputSettings) -> tuple[str, list[str]]:
             header.append(name)
     if not header:
         raise InputError(
-            'The log format names no field that Navcore needs. Paste it as in the server\'s configuration, such as: %h %l %u %t "%r" %>s %b'
+            "The log format names no field that Navcore needs. Paste it as in the server's "
+            'configuration, such as: %h %l %u %t "%r" %>s %b'
         )
     return pattern + _escaped(layout[done:]), header
 

@@ -4,27 +4,44 @@ Each is written as `columns.plain` spells it. Within a role, the most telling na
 """
 
 ROLES = {
-    "page": "pagelocation pageurl currenturl amplitudepagelocation amplitudepageurl amplitudepagepath "
+    "page": "pagelocation pageurl currenturl amplitudepagelocation amplitudepageurl "
+    "amplitudepagepath "
     "clientrequesturi requesturi requestpath clientrequestpath csuristem pageurlpath pagepath "
-    "pagepathandscreenclass page url uri urlpath pathname path pagename screenname screen pagetitle pageid",
+    "pagepathandscreenclass page url uri urlpath pathname path pagename screenname screen "
+    "pagetitle pageid",
     "query": "csuriquery querystring args",
     "request": "request requestline",
     "event": "eventname event eventtype action activity",
-    "time": "requestcreationtime edgestarttimestamp startutc eventtimestamp derivedtstamp eventtime timestamp "
-    "collectortstamp datetime timestamputc ts timeiso8601 time timelocal msec timestampms clienteventtime "
+    "time": "requestcreationtime edgestarttimestamp startutc eventtimestamp derivedtstamp eventtime "
+    "timestamp "
+    "collectortstamp datetime timestamputc ts timeiso8601 time timelocal msec timestampms "
+    "clienteventtime "
     "createdat occurredat visitedat viewedat timeutc seconds",
     "date": "date datelocal eventdate day",
-    "visitor": "userpseudoid visitorid domainuserid deviceid anonymousid amplitudeid distinctid clientid "
-    "cookieid userid participantid customerid visitor participant user customer subject uid username email",
+    "visitor": "userpseudoid visitorid domainuserid deviceid anonymousid amplitudeid distinctid "
+    "clientid "
+    "cookieid userid participantid customerid visitor participant user customer subject uid "
+    "username email",
     "session": "sessionid gasessionid domainsessionid visitid session visit caseid trialid trial",
     "task": "task taskid taskname",
     "sequence": "pagesequence sequence clickpath journey pages",
     "identity": "insertid uuid rayid xedgerequestid requestid messageid eventid",
     "method": "method httpmethod requestmethod clientrequestmethod csmethod",
-    "status": "edgeresponsestatus downstreamstatus elbstatuscode statuscode httpstatus responsecode scstatus status response",
-    "agent": "useragent httpuseragent csuseragent clientrequestuseragent requestuseragent rawuseragent ua",
-    "referrer": "referrer referer pagereferrer httpreferer httpreferrer csreferer csreferrer clientrequestreferer requestreferer",
-    "site": "xhostheader clientrequesthost requesthost cshost httphost servername vhost hostname host",
+    "status": (
+        "edgeresponsestatus downstreamstatus elbstatuscode statuscode httpstatus responsecode "
+        "scstatus status response"
+    ),
+    "agent": (
+        "useragent httpuseragent csuseragent clientrequestuseragent requestuseragent "
+        "rawuseragent ua"
+    ),
+    "referrer": (
+        "referrer referer pagereferrer httpreferer httpreferrer csreferer csreferrer "
+        "clientrequestreferer requestreferer"
+    ),
+    "site": (
+        "xhostheader clientrequesthost requesthost cshost httphost servername vhost hostname host"
+    ),
     "content type": "sccontenttype edgeresponsecontenttype senthttpcontenttype respheaderscontenttype",
     "destination": "secfetchdest httpsecfetchdest",
     "purpose": "secpurpose httpsecpurpose purpose xpurpose xmoz",
@@ -34,10 +51,14 @@ ROLES = {
 
 # Of these, every column that is present takes part: the first filled address, and each order key.
 ADDRESSES = (
-    "xforwardedfor httpxforwardedfor csxforwardedfor requestxforwardedfor clientip clienthost ipaddress "
+    "xforwardedfor httpxforwardedfor csxforwardedfor requestxforwardedfor clientip clienthost "
+    "ipaddress "
     "useripaddress ip cip remoteip remoteaddr remotehost clientaddr client"
 )
-ORDER_KEYS = "step stepnumber stepindex hitnumber sequencenumber seq position order batchpageid batchorderingid batcheventindex"
+ORDER_KEYS = (
+    "step stepnumber stepindex hitnumber sequencenumber seq position order batchpageid "
+    "batchorderingid batcheventindex"
+)
 
 # Objects whose members are named as if they stood at the top level.
 CONTAINERS = (

@@ -103,4 +103,4 @@ def parse_blocks(source: Source, parse: Callable[[Lines], Batch]) -> Iterator[Ba
 
 
 def share_matching(lines: pl.Series, pattern: str) -> float:
-    return lines.str.contains(pattern).sum() / max(len(lines), 1)
+    return int(lines.str.contains(pattern).sum()) / max(len(lines), 1)

@@ -44,8 +44,10 @@ def refuse_lookalikes(lines: list[str], file_name: str) -> None:
     else:
         return
     raise InputError(
-        f"{file_name} {kind}. It starts: {lines[0][:200]}\nFor a log in a format of its own, or a table with "
-        "other column names, give the format or the names under Reading, or under [input] in the settings."
+        f"{file_name} {kind}. It starts: {lines[0][:200]}\nFor a log in a format of its own, or "
+        "a table with "
+        "other column names, give the format or the names under Reading, or under [input] in "
+        "the settings."
     )
 
 

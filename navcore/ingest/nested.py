@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from navcore.ingest.columns import assign_roles, is_request_log, is_wanted, may_be_attribute, plain
+from navcore.ingest.attributes import may_be_attribute
+from navcore.ingest.columns import assign_roles, is_request_log, is_wanted, plain
 from navcore.ingest.field_names import CONTAINERS, RARE_HEADERS, ROLES
 from navcore.ingest.lines import Lines
 from navcore.settings import InputSettings

@@ -29,6 +29,7 @@ from navcore.settings import InputSettings
 if TYPE_CHECKING:
     import pandas as pd
 
+MAX_RECORDS_IN_MEMORY = 40_000_000
 # Files that exports put beside their data.
 _COMPANIONS = ("manifest.json", "_success")
 
@@ -54,7 +55,13 @@ def read_sources(
 
             def keep(events: pl.DataFrame, place: int = place, name: str = source.name) -> None:
                 pieces.append(events.with_columns(pl.col(pl.String).cast(categories)))
-                progress(place / len(sources), f"Reading {name}: {sum(map(len, pieces)):,} records")
+                if (count := sum(map(len, pieces))) > MAX_RECORDS_IN_MEMORY:
+                    raise InputError(
+                        f"An upload is limited to {MAX_RECORDS_IN_MEMORY:,} records. For more, "
+                        "run navcore sessions FILE... "
+                        "--out sessions.parquet, and upload that."
+                    )
+                progress(place / len(sources), f"Reading {name}: {count:,} records")
 
             summaries.append(
                 read_file(source.name, read_batches(source, settings), len(summaries), keep)
@@ -109,8 +116,10 @@ def read_file(
         )
         if summary.unreadable > summary.records:
             raise InputError(
-                f"Most of {name} cannot be read ({summary.layout.format}): {summary.unreadable:,} of "
-                f"{summary.unreadable + summary.records:,} records lack a time, a page or the right fields. "
+                f"Most of {name} cannot be read ({summary.layout.format}): "
+                f"{summary.unreadable:,} of "
+                f"{summary.unreadable + summary.records:,} records lack a time, a page or the "
+                "right fields. "
                 f"The first is: {''.join(summary.examples[:1])[:300]}"
             )
     return replace(summary, line_hashes=np.concatenate(hashes))
@@ -124,7 +133,8 @@ def take_inventory(summaries: Sequence[FileSummary]) -> Inventory:
         raise InputError("No file was given.")
     if not files:
         raise InputError(
-            f"{summaries[0].name} {'has a header but no rows' if summaries[0].layout.format else 'is empty'}."
+            f"{summaries[0].name} "
+            f"{'has a header but no rows' if summaries[0].layout.format else 'is empty'}."
         )
     for file in files:
         if (file.layout.ready_made, file.has_times) != (
@@ -132,7 +142,8 @@ def take_inventory(summaries: Sequence[FileSummary]) -> Inventory:
             files[0].has_times,
         ):
             raise InputError(
-                f"{files[0].name} ({files[0].layout.format}) and {file.name} ({file.layout.format}) cannot be joined: "
+                f"{files[0].name} ({files[0].layout.format}) and {file.name} "
+                f"({file.layout.format}) cannot be joined: "
                 "all files or none must be ready-made sessions, and all or none must have times."
             )
     return Inventory(

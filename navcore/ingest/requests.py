@@ -2,7 +2,10 @@
 
 import polars as pl
 
-_ADDRESS = r"^\s*(?:(\d+\.\d+\.\d+\.\d+)(?::\d+)?|\[?([0-9a-fA-F]*:[0-9a-fA-F:.]+)(?:\](?::\d+)?)?)\s*(?:,|$)"
+_ADDRESS = (
+    r"^\s*(?:(\d+\.\d+\.\d+\.\d+)(?::\d+)?|\[?([0-9a-fA-F]*:[0-9a-fA-F:.]+)(?:\](?::\d+)?)?)"
+    r"\s*(?:,|$)"
+)
 
 
 def method_and_url(request: pl.Expr) -> list[pl.Expr]:

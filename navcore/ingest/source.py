@@ -13,7 +13,11 @@ from xopen import xopen
 from navcore.errors import InputError
 
 BLOCK_BYTES = 16 * 2**20
-MAX_EXPANDED_BYTES = 8 * 2**30
+# Logs are read a block at a time. Tables, sequences and the files in a zip are read whole.
+MAX_WHOLE_BYTES = 2**30
+# Real logs shrink 10 to 50 times. Small files may do as they like.
+MAX_EXPANSION, _ALWAYS_ALLOWED = 500, 64 * 2**20
+_USUAL_EXPANSION = 12
 MAX_LINE_BYTES = BLOCK_BYTES
 MAX_NESTING = 3
 ZIP_START = b"PK\x03\x04"
@@ -31,7 +35,29 @@ class Source:
     def from_path(cls, path: str | Path) -> "Source":
         path = Path(path)
         # A pipe can be read only once.
-        return cls(path.name, path.read_bytes() if path.is_fifo() else path)
+        return cls(path.name, path.read_bytes() if path.is_fifo() else path.absolute())
+
+    @property
+    def stored_size(self) -> int:
+        with self._faults():
+            return (
+                len(self.content)
+                if isinstance(self.content, bytes)
+                else self.content.stat().st_size
+            )
+
+    @property
+    def likely_size(self) -> int:
+        """Once decompressed."""
+        with self._faults(), self._raw() as raw:
+            is_packed = raw.read(3) in (
+                b"\x1f\x8b\x08",
+                b"BZh",
+                b"\xfd7z",
+                b"\x28\xb5\x2f",
+                b"PK\x03",
+            )
+        return self.stored_size * (_USUAL_EXPANSION if is_packed else 1)
 
     def members(self, depth: int = 0) -> Iterator["Source"]:
         """The files of a zip archive, or else this file alone."""
@@ -40,7 +66,9 @@ class Source:
                 yield self
                 return
             archive = zipfile.ZipFile(raw)
-            self._check_size(sum(entry.file_size for entry in archive.infolist()))
+            sizes = [entry.file_size for entry in archive.infolist()]
+            self._check_expansion(sum(sizes))
+            self._check_whole(max(sizes, default=0))
             if "[Content_Types].xml" in archive.namelist():  # a workbook
                 yield self
                 return
@@ -73,14 +101,24 @@ class Source:
                     limit = MAX_LINE_BYTES // 2**20
                     raise InputError(f"{self.name} has a line longer than the limit, {limit} MB.")
                 total += len(block) + len(rest)
-                self._check_size(total)
+                self._check_expansion(total)
                 yield block + rest
+
+    def whole(self) -> bytes:
+        self._check_whole(self.stored_size)
+        with self._opened() as stream:
+            blocks = []
+            while block := stream.read(BLOCK_BYTES):
+                blocks.append(block)
+                self._check_expansion(len(blocks) * BLOCK_BYTES)
+                self._check_whole((len(blocks) - 1) * BLOCK_BYTES + len(block))
+        return b"".join(blocks)
 
     def text(self) -> str:
         """The whole content as text, in whatever encoding it was saved, with plain line feeds."""
         import chardet
 
-        content = b"".join(self.blocks())
+        content = self.whole()
         detected = chardet.detect(
             content, max_bytes=len(content), encoding_era=chardet.EncodingEra.MODERN_WEB
         )
@@ -89,7 +127,8 @@ class Source:
                 f"{self.name} is not text (its type is {detected['mime_type']}). Navcore reads "
                 "server logs, tables of events and files of page sequences."
             )
-        return with_line_feeds(content.decode(detected["encoding"], "replace"))
+        text = content.decode(detected["encoding"], "replace")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     def _raw(self) -> AbstractContextManager[IO[bytes]]:
         if isinstance(self.content, bytes):
@@ -111,14 +150,20 @@ class Source:
             cause = getattr(error, "strerror", None) or f"it is damaged or cut off ({error})"
             raise InputError(f"Cannot read {self.name}: {cause}.") from error
 
-    def _check_size(self, size: int) -> None:
-        if size > MAX_EXPANDED_BYTES:
-            limit = MAX_EXPANDED_BYTES // 2**30
-            raise InputError(f"{self.name} expands to more than the limit, {limit} GB.")
+    def _check_expansion(self, size: int) -> None:
+        if size > max(_ALWAYS_ALLOWED, MAX_EXPANSION * self.stored_size):
+            raise InputError(
+                f"{self.name} expands more than the limit of {MAX_EXPANSION} times. If it is "
+                "real data, unpack it first."
+            )
 
-
-def with_line_feeds(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    def _check_whole(self, size: int) -> None:
+        if size > MAX_WHOLE_BYTES:
+            raise InputError(
+                f"{self.name} holds more than {MAX_WHOLE_BYTES // 2**30} GB, the limit for one "
+                "table or for one file in a zip. "
+                "Split it into several files, or unpack it."
+            )
 
 
 def _is_data(entry: zipfile.ZipInfo) -> bool:

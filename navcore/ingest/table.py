@@ -6,15 +6,14 @@ import polars as pl
 
 from navcore.errors import InputError
 from navcore.ingest import columns
-from navcore.ingest.records import ATTRIBUTE, Batch, Layout, per_distinct
+from navcore.ingest.attributes import session_attributes
+from navcore.ingest.records import Batch, Layout, per_distinct
 from navcore.ingest.requests import first_address, method_and_url, visitor_of
 from navcore.ingest.sequences import ARROW, split_paths
 from navcore.ingest.times import parse_times
 from navcore.settings import InputSettings
 
-MAX_ATTRIBUTE_VALUES = 50
 _PREVIEW_ROWS, _SAMPLE_ROWS = 5, 2000
-_PERSONAL_VALUE = r"\S@\S+\.\w|^\d+\.\d+\.\d+\.\d+$|^[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]+$|://|^\+?[\d ()-]{9,}\d$"
 _NO_ID = [
     "",
     "-",
@@ -56,7 +55,7 @@ def read_table(
     ):
         del positions["status"]
     role = {name: cells.to_series(position) for name, position in positions.items()}
-    attributes = _attributes(cells, header, positions)
+    attributes = session_attributes(cells, header, positions)
     preview = {
         name: cells.to_series(place).head(_PREVIEW_ROWS).to_list()
         for place, name in enumerate(header)
@@ -176,7 +175,7 @@ def _address(texts: pl.Series) -> pl.Series:
 
 
 def _request_details(role: Roles) -> Roles:
-    details = {name: role[name] for name in ("agent", "referrer") if name in role}
+    details: Roles = {name: role[name] for name in ("agent", "referrer") if name in role}
     if "site" in role:
         details["host"] = role["site"].replace("-", None)
     if "status" in role:
@@ -219,40 +218,9 @@ def _time_texts(role: Roles) -> pl.Series:
     return time
 
 
-def _attributes(
-    cells: pl.DataFrame, header: Sequence[str], positions: dict[str, int]
-) -> pl.DataFrame:
-    """The columns that describe a session, and cannot identify a person."""
-    owner = cells.to_series(positions["visitor"]) if "visitor" in positions else None
-    chosen = {}
-    for position, name in enumerate(header):
-        column, segment = cells.to_series(position), columns.segment_name(name)
-        is_task = position == positions.get("task")
-        is_free = position not in positions.values() and not columns.is_request_log(positions)
-        if not (
-            is_task
-            or (segment and position not in positions.values())
-            or (is_free and columns.may_be_attribute(name))
-        ):
-            continue
-        if not (is_task or segment) and column.head(_SAMPLE_ROWS).n_unique() > MAX_ATTRIBUTE_VALUES:
-            continue
-        values = column.drop_nulls().unique()
-        if values.is_empty() or values.str.contains(_PERSONAL_VALUE).any():
-            continue
-        if not (is_task or segment):
-            # One value for each visitor is an id under another name.
-            if len(values) > MAX_ATTRIBUTE_VALUES or (
-                owner is not None and 4 < len(values) == owner.n_unique()
-            ):
-                continue
-        is_own_name = segment is None or columns.may_be_attribute(name)
-        chosen.setdefault(f"{ATTRIBUTE}{name.casefold() if is_own_name else segment}", column)
-    return pl.DataFrame(height=len(cells)).with_columns(**chosen)
-
-
 def _unknown_columns(file_name: str, missing: str, header: Sequence[str]) -> InputError:
     return InputError(
         f"{file_name} has no {missing} column with values that Navcore recognises. Its columns are "
-        f"{columns.column_list(header)}. Name the columns under Reading, or under [input] in the settings."
+        f"{columns.column_list(header)}. Name the columns under Reading, or under [input] in the "
+        "settings."
     )

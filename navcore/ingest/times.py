@@ -59,7 +59,8 @@ def _from_numbers(texts: pl.Series) -> pl.Series:
     numbers = _numbers(texts)
     if (texts.head(20).str.contains(r"^\d([.,]\d{1,5})?E\+\d\d$")).all():
         raise InputError(
-            f"A spreadsheet has rounded the times, as in {texts[0]}, so their order is lost. Export the file again without opening it."
+            f"A spreadsheet has rounded the times, as in {texts[0]}, so their order is lost. "
+            "Export the file again without opening it."
         )
     typical = pl.select(pl.lit(numbers).abs().median()).item()
     if numbers.is_between(*_SERIAL_DAYS).all():

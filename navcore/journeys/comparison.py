@@ -59,13 +59,15 @@ class NextSteps:
     def compare(self, one: Bools, other: Bools, comparisons: int = 1) -> list[Shift]:
         """The differences that pass a Bonferroni correction, for `comparisons` such calls in all."""
         cells = len(self._table.values)
-        counts = (
+        first, second = (
             np.bincount(self._cells[side[self._owners]], minlength=cells) for side in (one, other)
         )
-        return [shift for _, shift in self._shifts(*counts, comparisons)]
+        return [shift for _, shift in self._shifts(first, second, comparisons)]
 
     def clearest_change(self) -> tuple[date, list[Shift]] | None:
-        """The day that best divides the sessions, and how those from then on differ from earlier ones."""
+        """The day that best divides the sessions, and how those from then on differ from earlier
+        ones.
+        """
         days = start_days(self._sessions)
         if days is None or days.max() - days.min() + 1 < _FEWEST_DAYS:
             return None

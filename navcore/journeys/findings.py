@@ -30,7 +30,8 @@ class Finding:
     headline: str
     text: str
     sessions_affected: int
-    # The chart: what its bars measure, and the bars. The first is the one that the finding is about.
+    # The chart: what its bars measure, and the bars. The first is the one that the finding is
+    # about.
     measure: str
     bars: dict[str, Share]
 
@@ -91,7 +92,8 @@ def _exits(steps: NextSteps, goal: str) -> Iterator[Finding]:
             yield Finding(
                 "exit",
                 f"People leave from {_name(page)}",
-                f"Of the {here.total:,} sessions that reach {_name(page)}, {here.hits:,} ({percent(here.value)}) end at their first view of it. "
+                f"Of the {here.total:,} sessions that reach {_name(page)}, {here.hits:,} "
+                f"({percent(here.value)}) end at their first view of it. "
                 f"On the other pages it is {percent(elsewhere.value)}.",
                 round(gap * here.total),
                 "Share that leaves",
@@ -129,7 +131,8 @@ def _typical(sessions: Sessions, group: BehaviorGroup | None) -> Iterator[Findin
             yield Finding(
                 "typical",
                 "A typical journey",
-                f"{behavior.sessions:,} of the {compared:,} sessions of two or more pages ({percent(behavior.share)}) resemble "
+                f"{behavior.sessions:,} of the {compared:,} sessions of two or more pages "
+                f"({percent(behavior.share)}) resemble "
                 f"{_route(behavior.pages)}, and {behavior.exact:,} take exactly that path.",
                 behavior.exact,
                 "Share of sessions of two or more pages",
@@ -147,8 +150,10 @@ def _goal(goal: Goal) -> Iterator[Finding]:
     ):
         return
     text = (
-        f"{reached.hits:,} of {reached.total:,} sessions ({percent(reached.value)}) reach {_name(goal.page)}. "
-        f"The commonest way there ends {_route(route.pages)}, which {route.sessions:,} of them take."
+        f"{reached.hits:,} of {reached.total:,} sessions ({percent(reached.value)}) reach "
+        f"{_name(goal.page)}. "
+        f"The commonest way there ends {_route(route.pages)}, which {route.sessions:,} of them "
+        "take."
     )
     steps = goal.usual_steps()
     passed = dict(zip(steps, map(len, funnel(goal.sessions, steps)), strict=True))
@@ -156,7 +161,10 @@ def _goal(goal: Goal) -> Iterator[Finding]:
         before, after = min(
             pairwise(steps), key=lambda pair: passed[pair[1]] / max(passed[pair[0]], 1)
         )
-        text += f" Of its usual steps, the steepest drop is from {_name(before)} ({passed[before]:,}) to {_name(after)} ({passed[after]:,})."
+        text += (
+            f" Of its usual steps, the steepest drop is from {_name(before)} "
+            f"({passed[before]:,}) to {_name(after)} ({passed[after]:,})."
+        )
     bars = {_name(page): Share(count, reached.total) for page, count in passed.items()}
     yield Finding(
         "goal",
@@ -227,7 +235,8 @@ def _shift_finding(kind: Kind, headline: str, shift: Shift, one: str, other: str
     return Finding(
         kind,
         headline[0].upper() + headline[1:] if shift.page == "/" else headline,
-        f"Of the {shift.one.total:,} sessions that reach {_name(shift.page)} {one}, {percent(shift.one.value)} then {shift.outcome_text}, "
+        f"Of the {shift.one.total:,} sessions that reach {_name(shift.page)} {one}, "
+        f"{percent(shift.one.value)} then {shift.outcome_text}, "
         f"against {percent(shift.other.value)} of {shift.other.total:,} {other}.",
         round(abs(shift.difference) * min(shift.one.total, shift.other.total)),
         f"Share that then {shift.outcome_text}",
@@ -238,7 +247,8 @@ def _shift_finding(kind: Kind, headline: str, shift: Shift, one: str, other: str
 def _is_beyond_chance(sessions: Sessions, pages: Sequence[str], seen: int, chances: int) -> bool:
     """Whether more sessions take these pages than if each were drawn by popularity alone.
 
-    A Chernoff bound on the tail, corrected for every run of this length that could have been picked.
+    A Chernoff bound on the tail, corrected for every run of this length that could have been
+    picked.
     """
     shares = sessions.views_per_page[[sessions.id_of(page) for page in pages]] / sessions.page_views
     log_expected = math.log(max(chances, 1)) + float(np.log(shares).sum())

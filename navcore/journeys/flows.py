@@ -65,7 +65,7 @@ def flows_around(
         places[step] = _add_stops(
             stops, step, pages, sessions.pages, (widths or {}).get(step, DEFAULT_WIDTH)
         )
-    moves = {}
+    moves: dict[tuple[int, int], int] = {}
     for step in range(-before, after):
         present = (places[step] != _ABSENT) & (places[step + 1] != _ABSENT)
         counts = np.bincount(places[step][present] * len(stops) + places[step + 1][present])

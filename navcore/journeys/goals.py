@@ -58,7 +58,9 @@ class Goal:
         return Share.of(self.reached[self.sessions.finished])
 
     def routes(self, most: int) -> list[Run]:
-        """The last pages up to the first view of the goal. A shorter route is the whole way from the start."""
+        """The last pages up to the first view of the goal. A shorter route is the whole way from
+        the start.
+        """
         lengths = self._route_lengths
         runs = [
             run
@@ -73,7 +75,8 @@ class Goal:
         views = self._arrivals[self._route_lengths == len(route)]
         for distance, page in enumerate(reversed(route)):
             views = views[self.sessions.page_ids[views - distance] == self.sessions.id_of(page)]
-        return self.sessions.owners[views]
+        numbers: Ints = self.sessions.owners[views]
+        return numbers
 
     def usual_steps(self) -> list[str]:
         """The pages that most sessions view on their way to the goal, in their usual order."""
@@ -109,7 +112,9 @@ class Goal:
         }
 
     def traits(self) -> list[Trait]:
-        """The attributes, and pages seen before the goal, that go with reaching it. Widest gap first."""
+        """The attributes, and pages seen before the goal, that go with reaching it. Widest gap
+        first.
+        """
         sessions, judged = self.sessions, self.sessions.finished
         views, pages = self._views_before()
         members = {
@@ -158,11 +163,14 @@ class Goal:
             runs = commonest_runs(self.sessions, self._arrivals[clicks >= most] - most, most + 1, 1)
             if runs and runs[0].sessions >= _FAIR_SHARE * len(clicks):
                 break
-        return np.minimum(clicks, most) + 1
+        lengths: Ints = np.minimum(clicks, most) + 1
+        return lengths
 
 
 def funnel(sessions: Sessions, steps: Sequence[str]) -> list[Ints]:
-    """For each step, the finished sessions that have viewed it and all steps before it, in that order."""
+    """For each step, the finished sessions that have viewed it and all steps before it, in that
+    order.
+    """
     after = sessions.offsets[:-1].copy()
     passed = []
     for page in steps:

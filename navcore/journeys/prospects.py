@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import lgmres
 
-from navcore.arrays import Bools, Floats, largest_first
+from navcore.arrays import Bools, Floats, largest_first, total_by
 from navcore.automata.automaton import Automaton
 from navcore.errors import InputError
 
@@ -29,7 +29,7 @@ def prospects(automaton: Automaton, goal: str) -> Prospects:
     sources, targets = automaton.edge_sources, automaton.edge_targets
     shares = automaton.edge_counts / automaton.visits[sources]
     arrives = automaton.edge_pages == goal_id
-    at_once = np.bincount(sources[arrives], shares[arrives], size)
+    at_once = total_by(sources[arrives], shares[arrives], size)
 
     def solved(usable: Bools, right: Floats) -> Floats:
         """x = right + Px, over the `usable` transitions."""

@@ -72,15 +72,18 @@ class Evaluation:
             difference.sign
         ]
         return (
-            f"{subject} {finding} a Markov chain: its mean reciprocal rank is {self.scores[model].mrr:.3f} "
-            f"against {self.markov.mrr:.3f}, a gap {'beyond' if difference.sign else 'within'} what chance would give."
+            f"{subject} {finding} a Markov chain: its mean reciprocal rank is "
+            f"{self.scores[model].mrr:.3f} "
+            f"against {self.markov.mrr:.3f}, a gap {'beyond' if difference.sign else 'within'} "
+            "what chance would give."
         )
 
     @property
     def verdict(self) -> str:
         recall = percent(self.scores[self.best].recall[self.short_list - 1])
         return (
-            f"{self.against_the_chain} {TITLES[self.best]} scores highest, with the hidden page in its "
+            f"{self.against_the_chain} {TITLES[self.best]} scores highest, with the hidden page "
+            "in its "
             f"top {self.short_list} in {recall} of {counted(len(self.cases), 'case')}."
         ).strip()
 

@@ -33,7 +33,8 @@ def split_sessions(
     usable = sessions.lengths > 1
     if usable.sum() < FEWEST_SESSIONS:
         raise InputError(
-            f"Evaluation needs at least {FEWEST_SESSIONS} sessions of two or more pages, and this data has {usable.sum()}."
+            f"Evaluation needs at least {FEWEST_SESSIONS} sessions of two or more pages, and "
+            f"this data has {usable.sum()}."
         )
     return two_thirds(sessions, settings)
 
@@ -49,6 +50,7 @@ def two_thirds(sessions: Sessions, settings: EvaluationSettings) -> Split:
     trains[order[: len(order) * 2 // 3]] = True
     if not all((sessions.lengths[part] > 1).any() for part in (trains, ~trains)):
         raise InputError(
-            "One part of the split holds only one-page visits. Choose the random split, or another seed."
+            "One part of the split holds only one-page visits. Choose the random split, or "
+            "another seed."
         )
     return Split(sessions.select(trains), sessions.select(~trains), description)

@@ -49,8 +49,10 @@ class Sweep:
         point, top = max(self.best.items(), key=lambda entry: entry[1].mrr)
         sample = "a sample of " if self.is_sampled else ""
         return (
-            f"Of the paper's learners, {TITLES[point.model]} at alpha {point.alpha:g} scores highest: "
-            f"MRR {top.mrr:.3f}, against {self.markov.mrr:.3f} for a smoothed Markov chain. Each alpha was chosen "
+            f"Of the paper's learners, {TITLES[point.model]} at alpha {point.alpha:g} scores "
+            "highest: "
+            f"MRR {top.mrr:.3f}, against {self.markov.mrr:.3f} for a smoothed Markov chain. Each "
+            "alpha was chosen "
             f"on a part held out from {sample}{self.training_sessions:,} training sessions."
         )
 

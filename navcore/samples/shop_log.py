@@ -65,7 +65,10 @@ class ShopLog:
         day = datetime.fromtimestamp(time, UTC)
         month = "JanFebMarAprMayJunJulAugSepOctNovDec"[3 * day.month - 3 : 3 * day.month]
         size = 0 if status == 304 else 900 + 311 * len(url)
-        line = f'{visitor[0]} - - [{day:%d}/{month}/{day:%Y:%H:%M:%S} +0000] "{method} {url} HTTP/1.1" {status} {size} "{referrer}" "{visitor[1]}"\n'
+        line = (
+            f'{visitor[0]} - - [{day:%d}/{month}/{day:%Y:%H:%M:%S} +0000] "{method} {url} '
+            f'HTTP/1.1" {status} {size} "{referrer}" "{visitor[1]}"\n'
+        )
         self._lines.append((time, line))
 
 

@@ -15,6 +15,7 @@ SECOND = 1_000_000
 _YEAR = 365 * 86_400 * SECOND
 # After this many new sessions within one timeout, a whole timeout of silence is no quiet spell.
 _ARRIVALS_BEFORE_A_BREAK = 15
+_SPENT = ("visitor", "session", "identity", "status", "method", "event")
 FILE = (pl.col("row") // ROWS_PER_FILE).alias("file")
 
 
@@ -25,6 +26,17 @@ class Cut:
     verdicts: Verdicts
     # Seconds between one visitor's views, where the timeout decides whether they are one session.
     gaps: Floats
+
+    def in_categories(self, categories: pl.Categorical) -> "Cut":
+        """So that it can be joined with the cuts of other partitions."""
+        recast = pl.selectors.categorical().cast(pl.String).cast(categories)
+        examples = {
+            reason: rows.with_columns(recast) for reason, rows in self.verdicts.examples.items()
+        }
+        return Cut(
+            Verdicts(self.verdicts.kept.with_columns(recast), self.verdicts.dropped, examples),
+            self.gaps,
+        )
 
 
 def changes(*columns: str | pl.Expr) -> pl.Expr:
@@ -60,7 +72,7 @@ def cut_into_sessions(verdicts: Verdicts, settings: SessionSettings) -> Cut:
     reloads = views.filter(is_reload)
     return Cut(
         Verdicts(
-            views.filter(~is_reload),
+            views.filter(~is_reload).drop(_SPENT, strict=False),
             verdicts.dropped | {"reload": len(reloads)},
             verdicts.examples | {"reload": reloads.bottom_k(MOST_EXAMPLES, by="row")},
         ),

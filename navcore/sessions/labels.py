@@ -54,7 +54,8 @@ def label_pages(
     )
     if (count := renamings["page"].n_unique()) > MAX_PAGES:
         raise InputError(
-            f"These are {count:,} distinct pages, and the limit is {MAX_PAGES:,}. Group them with page rules or sections."
+            f"These are {count:,} distinct pages, and the limit is {MAX_PAGES:,}. Group them "
+            "with page rules or sections."
         )
     if (renamings["page"] != renamings["before"]).any():
         before = per_distinct(
@@ -117,7 +118,9 @@ def _with_ids_grouped(names: pl.Series) -> pl.Series:
 
 
 def _with_rules(names: pl.Series, settings: SessionSettings) -> pl.Series:
-    """The first rule that matches names the page. The regex engine takes linear time on any pattern."""
+    """The first rule that matches names the page. The regex engine takes linear time on any
+    pattern.
+    """
     renamed = pl.repeat(None, len(names), dtype=pl.String, eager=True)
     for pattern, name in settings.page_rules:
         try:

@@ -98,7 +98,10 @@ class Sessions:
         return hash(self.digest)
 
     def __repr__(self) -> str:
-        return f"<Sessions: {len(self):,} sessions, {self.page_views:,} views of {len(self.pages):,} pages>"  # noqa: E501
+        return (
+            f"<Sessions: {len(self):,} sessions, {self.page_views:,} views of "
+            f"{len(self.pages):,} pages>"
+        )
 
     def ids(self, session: int) -> Ints:
         session = range(len(self))[session]
@@ -212,7 +215,8 @@ class Sessions:
     def in_finished(self, views: Ints) -> Ints:
         """Those of `views` that are in finished sessions.
 
-        Rates leave open sessions out whole. Dropping only their endings would make every exit rate too low.
+        Rates leave open sessions out whole. Dropping only their endings would make every exit rate
+        too low.
         """
         kept: Ints = views[self.finished[self.owners[views]]]
         return kept

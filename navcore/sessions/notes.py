@@ -14,10 +14,14 @@ _PRIVATE_ADDRESS = r"^(10\.|127\.|192\.168\.|172\.(1[6-9]|2\d|3[01])\.|::1$|f[cd
 
 def notes_on(sessions: Sessions, views: pl.DataFrame) -> Iterator[str]:
     if not sessions.in_click_order:
-        yield "The pages of each session are sorted, not in click order. Use this data to compare with the 2004 paper, not to study routes."
+        yield (
+            "The pages of each session are sorted, not in click order. Use this data to compare "
+            "with the 2004 paper, not to study routes."
+        )
     if "address" in views.columns and _is_behind_a_proxy(views):
         yield (
-            "Nearly all views come from a few addresses, most likely a proxy's, so visitors with the same browser are mixed into "
+            "Nearly all views come from a few addresses, most likely a proxy's, so visitors "
+            "with the same browser are mixed into "
             "one. Log the X-Forwarded-For header to keep them apart."
         )
     has_hosts = "host" in views.columns and views["host"].null_count() < len(views)
@@ -27,10 +31,14 @@ def notes_on(sessions: Sessions, views: pl.DataFrame) -> Iterator[str]:
             len(sites) > 1
             and not views["url"].head(1).cast(pl.String).str.starts_with("http").all()
         ):
-            yield f"This log seems to mix {listed(sites)} but names no host, so pages with the same path are merged. Log the virtual host to keep them apart."
+            yield (
+                f"This log seems to mix {listed(sites)} but names no host, so pages with the "
+                "same path are merged. Log the virtual host to keep them apart."
+            )
     if open_sessions := len(sessions) - int(sessions.finished.sum()):
         yield (
-            f"{percent(open_sessions / len(sessions))} of the sessions ({open_sessions:,}) end within one timeout of the end of the log, "
+            f"{percent(open_sessions / len(sessions))} of the sessions ({open_sessions:,}) end "
+            "within one timeout of the end of the log, "
             "or of a gap in it. They may still be open, so they count in no exit rate or finding."
         )
 

@@ -59,7 +59,7 @@ def assetless(profiles: pl.DataFrame, census: pl.DataFrame) -> pl.Series:
     A person with a full cache loads none either, so one more thing must be amiss: many pages and
     no referrer, or a browser name under which hardly anyone loads assets.
     """
-    loaders, visitors = census["loaders"].sum(), census["visitors"].sum()
+    loaders, visitors = int(census["loaders"].sum()), int(census["visitors"].sum())
     if loaders < max(3, 0.1 * visitors):
         return profiles["visitor"].clear()
     pages, referred = pl.col("pages"), pl.col("referred")

@@ -5,10 +5,14 @@ import polars as pl
 from navcore.sessions import urls
 from navcore.settings import SessionSettings
 
-_USUAL = r"^(page|view|action|option|route|module|controller|section|task|title|r|do|act|mod|content|pg|seite)$"
+_USUAL = (
+    r"^(page|view|action|option|route|module|controller|section|task|title|r|do|act|mod|content|"
+    r"pg|seite)$"
+)
 _NUMBERED = r"^(p|id|page_?id|pid|cat|itemid|articleid|topic)$"
 _PRIVATE = (
-    r"^(q|s|k|kw|term|text|find|u|e|to|ref|from|src|source|name|code|state|lang|sort|order)$|search|query|keyword|"
+    r"^(q|s|k|kw|term|text|find|u|e|to|ref|from|src|source|name|code|state|lang|sort|order)$|"
+    r"search|query|keyword|"
     r"token|key|mail|user|sess|sid|pass|auth|sig|hash|nonce|secret|phone|login|redirect|utm_|clid"
 )
 _SCRIPT = r"(?i)/$|\.(php\d?|aspx?|cgi|jsp|do|cfm|pl)$"
@@ -53,8 +57,9 @@ def routing_queries(
 def _detected(pairs: pl.DataFrame, all_views: int) -> pl.DataFrame:
     """The (path, name) pairs that route.
 
-    A parameter must come with a good part of its script's views and take several plain values. Unless its name is
-    a usual one for the job, the script must also carry much of the site, and each value must recur.
+    A parameter must come with a good part of its script's views and take several plain values.
+    Unless its name is a usual one for the job, the script must also carry much of the site, and
+    each value must recur.
     """
     views, name = pl.col("views"), pl.col("name").str.to_lowercase()
 

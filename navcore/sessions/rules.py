@@ -94,7 +94,7 @@ class Partition:
                 if count := int(caught.sum()):
                     dropped[reason], examples[reason] = (
                         count,
-                        events[caught.arg_true()[:MOST_EXAMPLES]],
+                        events[caught.arg_true().head(MOST_EXAMPLES)],
                     )
                     kept &= ~caught
         views = events.filter(kept)
@@ -219,7 +219,9 @@ def _among(visitors: pl.Series) -> pl.Expr:
 
 
 def _with_session_owners(events: pl.DataFrame) -> pl.DataFrame:
-    """A row without a visitor belongs to its session's, if that has one at most: before a login, say."""
+    """A row without a visitor belongs to its session's, if that has one at most: before a login,
+    say.
+    """
     if not {"visitor", "session"} <= {*events.columns} or not events["visitor"].null_count():
         return events
     known = pl.col("visitor").drop_nulls()

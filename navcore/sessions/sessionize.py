@@ -29,7 +29,7 @@ class Loaded:
 
     sessions: Sessions
     ledger: Ledger
-    formats: tuple[str, ...]
+    inventory: Inventory = field(repr=False)
     # What the analyst should know before trusting the sessions.
     notes: tuple[str, ...]
     routing_parameters: tuple[str, ...]
@@ -42,7 +42,8 @@ class Loaded:
         sessions = self.sessions
         return (
             f"{counted(len(sessions), 'session')} with {counted(sessions.page_views, 'view')} of "
-            f"{counted(len(sessions.pages), 'page')}, from {counted(self.ledger.read, 'record')} ({listed(self.formats)})."
+            f"{counted(len(sessions.pages), 'page')}, from {counted(self.ledger.read, 'record')} "
+            f"({listed(self.inventory.formats)})."
         )
 
     def pages_frame(self) -> "pd.DataFrame":
@@ -57,15 +58,17 @@ class Loaded:
 def sessionize(records: Records, settings: SessionSettings) -> Loaded:
     """Raises NoPageViewError if the rules leave nothing."""
     if records.inventory.layouts[0].ready_made:
-        views = records.events.with_columns(first=cutting.changes(cutting.FILE, "session"))
-        return assemble(
-            [cutting.Cut(Verdicts(views, {}, {}), np.empty(0))], None, records.inventory, settings
-        )
+        return assemble([ready_made_cut(records.events)], None, records.inventory, settings)
     partition = Partition(records.events, records.inventory, settings)
     survey = Survey.total([partition.survey()])
     cut = cutting.cut_into_sessions(partition.judge(survey), settings)
     del partition
     return assemble([cut], survey, records.inventory, settings)
+
+
+def ready_made_cut(events: pl.DataFrame) -> cutting.Cut:
+    views = events.with_columns(first=cutting.changes(cutting.FILE, "session"))
+    return cutting.Cut(Verdicts(views, {}, {}), np.empty(0))
 
 
 def assemble(
@@ -80,9 +83,7 @@ def assemble(
         raise NoPageViewError(ledger)
     views = pl.concat(cut.verdicts.kept for cut in cuts)
     if survey is not None:
-        views = cutting.in_order_of_start(
-            views.drop("visitor", "session", "status", "method", strict=False)
-        )
+        views = cutting.in_order_of_start(views)
         if "time" in views.columns:
             views = views.with_columns(
                 still_open=cutting.near_a_break(views, survey.moments, settings)
@@ -93,7 +94,7 @@ def assemble(
     return Loaded(
         sessions,
         ledger,
-        inventory.formats,
+        inventory,
         tuple(notes_on(sessions, views)),
         labels.routing_parameters,
         np.concatenate([cut.gaps for cut in cuts]),

@@ -56,7 +56,9 @@ def page_labels(texts: pl.Series) -> pl.Series:
 
 
 def without_private_parts(names: pl.Series) -> pl.Series:
-    """A name that is no URL may well be a hash that stands for a page, so only addresses go from it."""
+    """A name that is no URL may well be a hash that stands for a page, so only addresses go from
+    it.
+    """
     return masked(names).zip_with(is_url(names), names.str.replace_all(_EMAIL, ":email"))
 
 

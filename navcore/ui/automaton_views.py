@@ -135,8 +135,10 @@ def graph(learning: Learning) -> None:
     if exits:
         low, high = exits.interval
         show.sentence(
-            f"Of {counted(exits.total, 'view' if state else 'session')}, {percent(exits.value)} leave the site here "
-            f"(95% interval: {percent(low)} to {percent(high)}). Sessions that may still be open are left out."
+            f"Of {counted(exits.total, 'view' if state else 'session')}, {percent(exits.value)} "
+            "leave the site here "
+            f"(95% interval: {percent(low)} to {percent(high)}). Sessions that may still be open "
+            "are left out."
         )
     else:
         show.sentence("Its exit rate is unknown: the log ends too soon after most of its views.")
@@ -182,16 +184,19 @@ def ways_in_that_matter() -> None:
     standing = [arrival for arrival in found if not arrival.explained_by]
     if not standing:
         show.notice(
-            "On no page does the next step go with the way in, beyond what chance or a mix of visitors explains."
+            "On no page does the next step go with the way in, beyond what chance or a mix of "
+            "visitors explains."
         )
     else:
         checks = (
-            f" Each still holds when sessions are compared within the same {listed(standing[0].checked, 'or')}."
+            " Each still holds when sessions are compared within the same "
+            f"{listed(standing[0].checked, 'or')}."
             if standing[0].checked
             else " This data has no devices or times, so a mix of those cannot be ruled out."
         )
         show.aside(
-            f"Counted from the sessions, ranked by traffic times difference. These are associations, not causes.{checks}"
+            "Counted from the sessions, ranked by traffic times difference. These are "
+            f"associations, not causes.{checks}"
         )
     for place, arrival in enumerate(standing[:_MOST_ARRIVALS_DRAWN]):
         text, picture = st.container(border=True).columns([1, 1], vertical_alignment="center")
@@ -222,7 +227,8 @@ def clusters(learning: Learning) -> None:
         show.notice("No state takes in more than one page.")
         return
     show.aside(
-        "Each page is listed with the state that most of its views lead to; purity is the share that do. "
+        "Each page is listed with the state that most of its views lead to; purity is the share "
+        "that do. "
         "Rare pages all fall into the first state for lack of data, so its cluster says little."
     )
     names = traffic_of(learning)[1]
@@ -243,7 +249,8 @@ def transitions(learning: Learning) -> None:
             show.download(label, partial(export_automaton, automaton, suffix), f"automaton{suffix}")
     if len(automaton.edge_pages) > _MOST_TRANSITIONS_LISTED:
         show.aside(
-            f"{len(automaton.edge_pages):,} transitions are too many to list here. The downloads have them all."
+            f"{len(automaton.edge_pages):,} transitions are too many to list here. The downloads "
+            "have them all."
         )
         return
     table = work.remembered(

@@ -1,4 +1,6 @@
-"""Widgets whose values live in the workspace: `st.slider(..., **setting("sessions", "timeout_minutes"))`."""
+"""Widgets whose values live in the workspace: `st.slider(..., **setting("sessions",
+"timeout_minutes"))`.
+"""
 
 from collections.abc import Callable, Collection
 from typing import Any

@@ -234,7 +234,8 @@ def page_graph(found: Found) -> None:
     )
     drawn = group.behaviors[: charts.MOST_DRAWN]
     show.aside(
-        f"Canonical paths are bold, in the colours of their cards, and their commonest variants thin. These {len(drawn)} stand "
+        "Canonical paths are bold, in the colours of their cards, and their commonest variants "
+        f"thin. These {len(drawn)} stand "
         f"for {percent(sum(behavior.share for behavior in drawn))} of the compared sessions."
     )
 
@@ -283,7 +284,8 @@ def how_many(found: Found) -> None:
     is_cut = own.method == "cut"
     if is_cut and paths > _MOST_PATHS_FOR_CURVES:
         show.notice(
-            f"The curves solve the cut {len(LAMBDAS)} times, so they are drawn for up to {_MOST_PATHS_FOR_CURVES} distinct paths. This group has {paths:,}."
+            f"The curves solve the cut {len(LAMBDAS)} times, so they are drawn for up to "
+            f"{_MOST_PATHS_FOR_CURVES} distinct paths. This group has {paths:,}."
         )
         return
     steps: list[float] = list(LAMBDAS) if is_cut else list(range(1, min(12, paths) + 1))
@@ -321,7 +323,8 @@ def _both_methods(found: Found) -> None:
             variations["Cover, as many paths as the cut"] = own.changed(method="cover", k=size)
     else:
         show.aside(
-            f"The cut takes at most {MAX_PATHS[own.solver]:,} distinct paths, and this group has {len(search.distinct.counts):,}."
+            f"The cut takes at most {MAX_PATHS[own.solver]:,} distinct paths, and this group has "
+            f"{len(search.distinct.counts):,}."
         )
     rows = work.remembered(
         ("methods", found.key),

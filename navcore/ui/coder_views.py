@@ -26,12 +26,14 @@ def agreement() -> None:
     if not codings and workspace.current().dataset.sample is STUDY:
         codings = tuple(codings_of(sessions, groups, GENERATOR_LABELS))
         show.aside(
-            "No person coded this sample. The groups here are the strategies that the generator gave each path."
+            "No person coded this sample. The groups here are the strategies that the generator "
+            "gave each path."
         )
     chart_slot, sheet = st.columns([3, 2], gap="large")
     with sheet:
         show.sentence(
-            "Fill in the sheet's coder and group columns, giving paths of one strategy the same group, and upload it."
+            "Fill in the sheet's coder and group columns, giving paths of one strategy the same "
+            "group, and upload it."
         )
         show.download(
             "The coding sheet",

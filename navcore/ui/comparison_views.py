@@ -33,13 +33,16 @@ def comparison(lead: DeltaGenerator) -> None:
     with lead:
         if not shifts:
             show.lead(
-                f"No next step differs between {one_name} and {other_name} by more than chance would give."
+                f"No next step differs between {one_name} and {other_name} by more than chance "
+                "would give."
             )
             return
         top = shifts[0]
         show.lead(
-            f"{counted(len(shifts), 'next step')} {'differs' if len(shifts) == 1 else 'differ'}. Most clearly: after {top.page}, "
-            f"{percent(top.one.value)} {top.outcome_text} ({one_name}), against {percent(top.other.value)} ({other_name})."
+            f"{counted(len(shifts), 'next step')} {'differs' if len(shifts) == 1 else 'differ'}. "
+            f"Most clearly: after {top.page}, "
+            f"{percent(top.one.value)} {top.outcome_text} ({one_name}), against "
+            f"{percent(top.other.value)} ({other_name})."
         )
     labels = [path_text((shift.page, shift.outcome or LEAVE)) for shift in shifts]
     drawn = shifts[:_MOST_DRAWN]
@@ -81,7 +84,8 @@ def comparison(lead: DeltaGenerator) -> None:
         formats={"share": "percent"} | dict.fromkeys(bounds, "%+.0f"),
     )
     show.aside(
-        "Only differences that pass a correction for the number of comparisons are listed. They are associations, not causes."
+        "Only differences that pass a correction for the number of comparisons are listed. They "
+        "are associations, not causes."
     )
 
 

@@ -86,9 +86,10 @@ def overview() -> None:
 def rules() -> None:
     own = workspace.current()
     loaded = own.loaded
-    if own.dataset.records.inventory.layouts[0].ready_made:
+    if loaded.inventory.layouts[0].ready_made:
         show.notice(
-            "These files hold ready-made sessions, which are used as they are. Only page rules and sections apply."
+            "These files hold ready-made sessions, which are used as they are. Only page rules "
+            "and sections apply."
         )
         return
     switches, effects = st.columns([2, 3], gap="large")
@@ -100,7 +101,10 @@ def rules() -> None:
                 help=_RULE_HELP[reason],
                 **setting("sessions", name),
             )
-        label = f"The same URL within this many seconds is a reload ({loaded.ledger.dropped.get('reload', 0):,})"
+        label = (
+            "The same URL within this many seconds is a reload "
+            f"({loaded.ledger.dropped.get('reload', 0):,})"
+        )
         st.number_input(
             label,
             0.0,
@@ -138,11 +142,13 @@ def timeout() -> None:
     gaps, minutes = own.loaded.gaps, own.settings.sessions.timeout_minutes
     if not len(gaps):
         show.notice(
-            "No timeout applies here: the data has its own sessions, or no visitor with two timed views."
+            "No timeout applies here: the data has its own sessions, or no visitor with two "
+            "timed views."
         )
         return
     show.sentence(
-        f"{percent(float((gaps > minutes * 60).mean()))} of the gaps between a visitor's views are longer than the timeout, and so start a new session."
+        f"{percent(float((gaps > minutes * 60).mean()))} of the gaps between a visitor's views "
+        "are longer than the timeout, and so start a new session."
     )
     left, right = st.columns(2, gap="large")
     with left:
@@ -160,7 +166,9 @@ def pages() -> None:
         found = own.loaded.routing_parameters
         st.toggle(
             "Keep query parameters that choose the page",
-            help="As in /index.php?page=news. Search terms, tokens and e-mail addresses never count.",
+            help=(
+                "As in /index.php?page=news. Search terms, tokens and e-mail addresses never count."
+            ),
             **setting("sessions", "detect_routing"),
         )
         if found:
@@ -190,7 +198,10 @@ def pages() -> None:
         st.text_area(
             "Page rules, one a line",
             placeholder=f"^/blog/ {_RULE_ARROW} /blog/:post",
-            help="A regular expression, then =>, then the name for the pages it matches. The first match wins.",
+            help=(
+                "A regular expression, then =>, then the name for the pages it matches. The "
+                "first match wins."
+            ),
             key=options["key"],
             on_change=lambda: _set_page_rules(st.session_state[options["key"]]),
         )

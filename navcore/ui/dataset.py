@@ -4,14 +4,16 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 from navcore.ingest.read import read_sources
-from navcore.ingest.records import Records
 from navcore.ingest.source import Source
 from navcore.progress import Progress, silent
 from navcore.samples import Sample
-from navcore.settings import InputSettings
+from navcore.sessions.partitioned import load_partitioned
+from navcore.sessions.sessionize import Loaded, sessionize
+from navcore.settings import InputSettings, SessionSettings, Settings
 from navcore.wording import counted
 
 Result = TypeVar("Result")
@@ -43,10 +45,12 @@ class Memo:
 @dataclass(frozen=True, eq=False)
 class Dataset:
     title: str
-    records: Records
-    sample: Sample | None
-    # Kept only for tables, which another choice of columns reads again.
-    sources: Sequence[Source]
+    sessions_under: Callable[[SessionSettings], Loaded]
+    sample: Sample | None = None
+    # Kept only where other input settings would read them differently.
+    sources: Sequence[Source] = ()
+    # About how many bytes it takes, before any result.
+    size: int = 0
     memo: Memo = field(default_factory=Memo)
 
     @classmethod
@@ -57,20 +61,30 @@ class Dataset:
         progress: Progress = silent,
         sample: Sample | None = None,
     ) -> "Dataset":
+        """Parse once. Other rules then need no second parse."""
         records = read_sources(sources, settings, progress)
-        more = f" and {counted(len(sources) - 1, 'more file')}" if len(sources) > 1 else ""
-        title = sample.title if sample else sources[0].name + more
+        kept = (
+            sources if records.inventory.layouts[0].preview or settings != InputSettings() else ()
+        )
+        size = int(records.events.estimated_size()) + sum(source.stored_size for source in kept)
         return cls(
-            title,
-            records,
+            sample.title if sample else _title(sources),
+            partial(sessionize, records),
             sample,
-            sources if records.inventory.layouts[0].preview or settings.log_format else (),
+            kept,
+            size,
         )
 
-    @property
-    def size(self) -> int:
-        """About how many bytes it takes, before any result."""
-        held = sum(
-            len(source.content) for source in self.sources if isinstance(source.content, bytes)
+    @classmethod
+    def on_disk(cls, sources: Sequence[Source], settings: Settings) -> "Dataset":
+        """For files too large to hold. Other rules read them again."""
+        return cls(
+            _title(sources),
+            lambda rules: load_partitioned(sources, settings.changed(sessions=rules)),
         )
-        return held + int(self.records.events.estimated_size())
+
+
+def _title(sources: Sequence[Source]) -> str:
+    return sources[0].name + (
+        f" and {counted(len(sources) - 1, 'more file')}" if len(sources) > 1 else ""
+    )

@@ -106,12 +106,14 @@ def comparison(evaluation: Evaluation) -> None:
         show.chart(charts.utility_bars(evaluation), "utility")
     split = evaluation.split
     show.aside(
-        f"Trained on {counted(len(split.train), 'session')} and tested on {split.description}. An unknown page or a lost session is a miss. "
-        "The paper's utility also rewards pages already seen; the forward one only pages still to come."
+        f"Trained on {counted(len(split.train), 'session')} and tested on {split.description}. "
+        "An unknown page or a lost session is a miss. "
+        "The paper's utility also rewards pages already seen; the forward one only pages still "
+        "to come."
     )
     table = evaluation.to_frame()
     formats = {
-        column: "percent" for column in table if str(column).startswith(("recall", "followed"))
+        str(column): "percent" for column in table if str(column).startswith(("recall", "followed"))
     }
     formats |= dict.fromkeys(("vs Markov", "95% low", "95% high"), "%+.3f") | dict.fromkeys(
         ("utility", "forward utility", "perplexity"), "%.1f"
@@ -228,7 +230,8 @@ def playground() -> None:
                 bars.update_xaxes(visible=False).update_layout(height=150), f"suggestions {model}"
             )
     show.aside(
-        "Chances of each page being next, if the visitor goes on. These models are fitted on all sessions."
+        "Chances of each page being next, if the visitor goes on. These models are fitted on "
+        "all sessions."
     )
 
 

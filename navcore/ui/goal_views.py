@@ -37,7 +37,8 @@ def counted_from_sessions(goal: Goal, lead: DeltaGenerator) -> None:
     rate = goal.rate
     with lead:
         show.lead(
-            f"{rate.hits:,} of {counted(rate.total, 'session')} ({percent(rate.value)}) reach {goal.page}."
+            f"{rate.hits:,} of {counted(rate.total, 'session')} ({percent(rate.value)}) reach "
+            f"{goal.page}."
         )
     left, right = st.columns([3, 2], gap="large")
     behind = st.container()
@@ -112,7 +113,8 @@ def from_the_automaton(goal: Goal, lead: DeltaGenerator) -> None:
     found = work.computed(("prospects", goal.page), lambda _: prospects(automaton, goal.page))
     with lead:
         show.lead(
-            f"By the automaton, {found.chances[0]:.1%} of sessions reach {goal.page}, after {found.clicks[0]:.1f} page views on average."
+            f"By the automaton, {found.chances[0]:.1%} of sessions reach {goal.page}, after "
+            f"{found.clicks[0]:.1f} page views on average."
         )
     left, right = st.columns([3, 2], gap="large")
     with left:

@@ -69,7 +69,8 @@ def flows(page: str, lead: DeltaGenerator) -> None:
 
     components.diagram(sankey(found, selected), "sankey", clicked)
     show.aside(
-        "Each session counts once, at its first view of the page. Click a stop or a band for the sessions behind it, and other pages to open them."
+        "Each session counts once, at its first view of the page. Click a stop or a band for "
+        "the sessions behind it, and other pages to open them."
     )
     if selected is None:
         return
@@ -124,14 +125,16 @@ def habits(page: str, lead: DeltaGenerator) -> None:
     seconds = work.remembered(("seconds", page), lambda: patterns.seconds_on(sessions, page))
     with lead:
         commonest = (
-            f"The commonest sub-path is {path_text(runs[0].pages)}, in {counted(runs[0].sessions, 'session')}."
+            f"The commonest sub-path is {path_text(runs[0].pages)}, in "
+            f"{counted(runs[0].sessions, 'session')}."
             if runs
             else f"No sub-path of {length} different pages runs through {page}."
         )
         show.lead(
             commonest
             + (
-                f" Those who go on spend a median of {duration(float(np.median(seconds)))} on {page}."
+                f" Those who go on spend a median of {duration(float(np.median(seconds)))} on "
+                f"{page}."
                 if len(seconds)
                 else ""
             )

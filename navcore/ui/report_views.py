@@ -68,5 +68,6 @@ def summary(analysis: Analysis) -> None:
         else "No finding has enough support"
     )
     show.lead(
-        f"{found}. The report is one file that opens offline, and holds no address, agent or visitor id."
+        f"{found}. The report is one file that opens offline, and holds no address, agent or "
+        "visitor id."
     )

@@ -14,11 +14,11 @@ from navcore.ui.binding import change, setting
 from navcore.wording import counted
 
 
-def segment_filter() -> None:
+def segment_filter(everyone: Sessions, chosen: Sessions) -> None:
     own = workspace.current()
-    everyone, segment = own.loaded.sessions, own.settings.segment
+    segment = own.settings.segment
     if text := describe_segment(segment):
-        show.sentence(f"Segment: {text}. {counted(len(own.sessions), 'session')}.")
+        show.sentence(f"Segment: {text}. {counted(len(chosen), 'session')}.")
         st.button(
             "Show all sessions",
             type="tertiary",

@@ -75,7 +75,8 @@ def session_table(numbers: Ints, name: str) -> None:
     ]
     with row:
         st.text(
-            f"{min(first + 1, len(numbers)):,} to {first + len(shown):,} of {counted(len(numbers), 'session')}"
+            f"{min(first + 1, len(numbers)):,} to {first + len(shown):,} of "
+            f"{counted(len(numbers), 'session')}"
         )
         for suffix in SUFFIXES if len(numbers) else ():
             content = partial(

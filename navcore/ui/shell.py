@@ -12,8 +12,14 @@ from navcore.ui.segment_filter import segment_filter
 from navcore.wording import counted
 
 ICON = components.source("icon.svg")
-_NAME = '<text x="38" y="23" font-family="sans-serif" font-size="19" font-weight="600" fill="#1f7fc0">Navcore</text>'
-LOGO = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 130 32" width="130" height="32">{ICON}{_NAME}</svg>'
+_NAME = (
+    '<text x="38" y="23" font-family="sans-serif" font-size="19" font-weight="600" '
+    'fill="#1f7fc0">Navcore</text>'
+)
+LOGO = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 130 32" width="130" height="32">'
+    f"{ICON}{_NAME}</svg>"
+)
 
 _PAGES = (
     ("data", "Data", "database"),
@@ -65,20 +71,24 @@ def sidebar() -> None:
     with st.sidebar:
         try:
             workspace.restore_and_keep()
+            sessions = workspace.current().loaded.sessions
+            segment = workspace.current().sessions
         except InputError as error:
             show.problem(str(error))
             st.stop()
         own = workspace.current()
-        sessions, sample = own.loaded.sessions, own.dataset.sample
+        sample = own.dataset.sample
         show.heading(own.dataset.title)
         show.aside(
-            f"{counted(len(sessions), 'session')}, {counted(len(sessions.pages), 'page')}. {sample.description if sample else ''}"
+            f"{counted(len(sessions), 'session')}, {counted(len(sessions.pages), 'page')}. "
+            f"{sample.description if sample else ''}"
         )
         if not sessions.in_click_order:
             show.aside(
-                "The pages of these sessions are sorted, not in click order. Use them to compare with the 2004 paper only."
+                "The pages of these sessions are sorted, not in click order. Use them to "
+                "compare with the 2004 paper only."
             )
         with st.popover("Open a sample", width="stretch"):
             for offered in SAMPLES:
                 st.button(offered.title, type="tertiary", on_click=own.open_sample, args=(offered,))
-        segment_filter()
+        segment_filter(sessions, segment)

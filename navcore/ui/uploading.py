@@ -1,5 +1,8 @@
-"""Taking in files, and telling Navcore how to read them. A failure leaves the present data as it is."""
+"""Taking in files, and telling Navcore how to read them. A failure leaves the present data as it
+is.
+"""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -48,16 +51,18 @@ def read_pending() -> None:
 
 def reading() -> None:
     own = workspace.current()
-    layout = own.dataset.records.inventory.layouts[0]
+    layout = own.loaded.inventory.layouts[0]
     if own.refused:
         show.sentence(f"{own.refused[0].name} was not read. Any change here tries it again.")
     elif layout.preview:
         show.sentence(
-            "The first rows, and the columns that Navcore took for each role. Choose others if it took the wrong ones."
+            "The first rows, and the columns that Navcore took for each role. Choose others if "
+            "it took the wrong ones."
         )
     else:
         show.sentence(
-            f"Read as: {layout.format}. These settings are for tables with unusual column names, and for logs in a format of their own."
+            f"Read as: {layout.format}. These settings are for tables with unusual column names, "
+            "and for logs in a format of their own."
         )
     names = [] if own.refused else list(layout.preview)
     for column, role in zip(st.columns(len(_ROLES)), _ROLES, strict=True):
@@ -67,7 +72,7 @@ def reading() -> None:
         column.selectbox(
             f"{role.capitalize()} column",
             options,
-            format_func=lambda name, guess=guess: name or f"Recognised: {guess}",
+            format_func=partial(_column_title, guess),
             accept_new_options=True,
             **_rereading(f"{role}_column"),
         )
@@ -82,6 +87,10 @@ def reading() -> None:
     )
     if names:
         st.dataframe(pd.DataFrame(layout.preview), hide_index=True)
+
+
+def _column_title(guess: str, name: str) -> str:
+    return name or f"Recognised: {guess}"
 
 
 def _rereading(name: str) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from navcore.errors import InputError
 from navcore.progress import Progress
@@ -45,7 +46,7 @@ def progress_bar(on_stop: Callable[[], None] | None = None) -> Iterator[Progress
     """Appears only once the work has taken a moment. Any click ends the run at its next update."""
     slot = st.empty()
     due = time.monotonic() + _PATIENCE_SECONDS
-    bars = []
+    bars: list[DeltaGenerator] = []
 
     def report(share: float, activity: str) -> None:
         nonlocal due

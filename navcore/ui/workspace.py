@@ -11,12 +11,14 @@ from typing import Any
 
 import streamlit as st
 
+from navcore.ingest.paths import expand
 from navcore.ingest.source import Source
 from navcore.samples import SHOP, Sample
 from navcore.server import served_arguments
 from navcore.sessions.model import Sessions
+from navcore.sessions.partitioned import is_large
 from navcore.sessions.segments import narrowed
-from navcore.sessions.sessionize import Loaded, sessionize
+from navcore.sessions.sessionize import Loaded
 from navcore.settings import DEFAULTS, Settings
 from navcore.ui import components
 from navcore.ui.dataset import Dataset
@@ -67,9 +69,7 @@ class Workspace:
 
 
 def loaded_from(dataset: Dataset, settings: Settings) -> Loaded:
-    return dataset.memo.get(
-        settings.sessions, lambda: sessionize(dataset.records, settings.sessions)
-    )
+    return dataset.memo.get(settings.sessions, lambda: dataset.sessions_under(settings.sessions))
 
 
 def _segment_of(dataset: Dataset, settings: Settings) -> Sessions:
@@ -97,7 +97,10 @@ def starting_point() -> tuple[Dataset, Settings]:
     settings = Settings.load(settings_file) if settings_file else DEFAULTS
     if not files:
         return sample_dataset(SHOP), _suited_to(SHOP, settings)
-    return Dataset.read([Source.from_path(file) for file in files], settings.input), settings
+    sources = [Source.from_path(file) for file in expand(files)]
+    return Dataset.on_disk(sources, settings) if is_large(sources) else Dataset.read(
+        sources, settings.input
+    ), settings
 
 
 class Shelf:

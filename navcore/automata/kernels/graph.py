@@ -47,7 +47,6 @@ def _bucket(buckets: Ints, state: int, page: int) -> int:
 
 @inlined
 def find_edge(states: Structs, edges: Structs, buckets: Ints, state: int, page: int) -> int:
-    edge: int
     if states[state]["degree"] <= _WIDE:
         edge = states[state]["first_edge"]
         while edge != NONE and edges[edge]["page"] != page:
@@ -56,7 +55,7 @@ def find_edge(states: Structs, edges: Structs, buckets: Ints, state: int, page: 
         edge = buckets[_bucket(buckets, state, page)]
         while edge != NONE and (edges[edge]["page"] != page or edges[edge]["owner"] != state):
             edge = edges[edge]["next_in_bucket"]
-    return edge
+    return int(edge)
 
 
 @inlined

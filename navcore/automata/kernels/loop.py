@@ -87,7 +87,7 @@ def _first_compatible(work: Workspace, test: MergeTest, candidate: int) -> tuple
         busiest = edges[busiest]["next"]
     page = NONE if busiest == NONE else edges[busiest]["page"]
     count = states[candidate]["ends"] if busiest == NONE else edges[busiest]["count"]
-    settled, effort = np.int64(work.groups[0, 0]), 0
+    settled, effort = work.groups[0, 0], 0
     while True:
         settled, skipped = _next_plausible(
             states, edges, buckets, test, settled, page, visits, count
@@ -132,7 +132,7 @@ def _next_plausible(
 @kernel
 def _best_scoring(work: Workspace, candidate: int) -> tuple[int, int]:
     states, edges, buckets = work.states, work.edges, work.buckets
-    settled = np.int64(work.groups[states[candidate]["page"] + 1, 0])
+    settled = work.groups[states[candidate]["page"] + 1, 0]
     best, best_score, page_visits, effort = NONE, -math.inf, 0, 1
     while settled != NONE:
         score = math.log(states[settled]["visits"]) + log_bayes_factor(

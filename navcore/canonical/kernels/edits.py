@@ -15,7 +15,7 @@ def priced_edit_distances(
     prices: Ints,
     gap_price: int,
 ) -> Floats:
-    """For every pair of paths, in units of `gap_price`, the price of an insertion or a deletion."""
+    """For every pair of paths. `gap_price` is that of an insertion or a deletion."""
     distances = np.empty((len(left_offsets) - 1, len(right_offsets) - 1), np.float32)
     row = np.empty(len(right_ids) + 1, np.int32)
     for left in range(len(distances)):
@@ -31,5 +31,5 @@ def priced_edit_distances(
                     replaced = diagonal + prices[left_ids[view], right_ids[start + column]]
                     diagonal = row[column + 1]
                     row[column + 1] = min(replaced, min(row[column], diagonal) + gap_price)
-            distances[left, right] = row[length] / gap_price
+            distances[left, right] = row[length]
     return distances

@@ -1,0 +1,62 @@
+"""Which other columns of a table describe a session. None that could identify a person does."""
+
+import re
+from collections.abc import Sequence
+
+import polars as pl
+
+from navcore.ingest.columns import KNOWN_NAMES, is_request_log, plain, segment_name
+from navcore.ingest.records import ATTRIBUTE
+
+MAX_VALUES = 50
+_SAMPLE_ROWS = 2000
+_PERSONAL = re.compile(
+    r"mail|phone|addr|street|postcode|postal|zip|birth|token|secret|password|cookie|uuid|guid|"
+    r"ssn|iban|^ip|ip$|"
+    r"search|query|keyword|latitude|longitude|"
+    r"^(first|last|full|sur|given|family|display|real|log|nick|contact)?name$|"
+    r"(user|customer|client|person|participant|member|account|visitor|login|owner|employee|student)"
+    r"(id|name|number|no|key)?$"
+)
+# E-mail, IPv4 and IPv6 addresses, URLs and phone numbers.
+_PERSONAL_VALUE = (
+    r"\S@\S+\.\w|^\d+\.\d+\.\d+\.\d+$|^[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]+$|://|^\+?[\d ()"
+    r"-]{10,}\d$"
+)
+
+
+def session_attributes(
+    cells: pl.DataFrame, header: Sequence[str], roles: dict[str, int]
+) -> pl.DataFrame:
+    visitors = cells.to_series(roles["visitor"]) if "visitor" in roles else None
+    chosen: dict[str, pl.Series] = {}
+    for position, name in enumerate(header):
+        column, segment = cells.to_series(position), segment_name(name)
+        if position in roles.values():
+            is_wanted = position == roles.get("task")
+        else:
+            is_plain = not is_request_log(roles) and may_be_attribute(name)
+            is_wanted = segment is not None or (is_plain and _has_few_values(column, visitors))
+        if is_wanted and not column.drop_nulls().unique().str.contains(_PERSONAL_VALUE).any():
+            own_name = segment is None or may_be_attribute(name)
+            chosen.setdefault(f"{ATTRIBUTE}{name.casefold() if own_name else segment}", column)
+    return pl.DataFrame(height=len(cells)).with_columns(**chosen)
+
+
+def may_be_attribute(name: str) -> bool:
+    """False for a column that could identify a person, repeats a role or lies inside an object."""
+    spelled = plain(name)
+    is_id = re.search(r"(\b|_)(id|ID|Id)$|[a-z]I[dD]$", name) is not None
+    is_role = spelled in KNOWN_NAMES and spelled not in ("status", "response", "purpose")
+    is_nested = re.search(r"\w\.[\w$\[]", name) is not None
+    return bool(spelled) and not (is_id or is_role or is_nested or _PERSONAL.search(spelled))
+
+
+def _has_few_values(column: pl.Series, visitors: pl.Series | None) -> bool:
+    if column.head(_SAMPLE_ROWS).n_unique() > MAX_VALUES + 1:
+        return False
+    values = column.drop_nulls().n_unique()
+    # One value for each visitor is an id under another name.
+    return 0 < values <= MAX_VALUES and not (
+        visitors is not None and 4 < values == visitors.n_unique()
+    )
