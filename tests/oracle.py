@@ -1,4 +1,6 @@
-"""Alergia as Table 2 of the 2004 paper states it: slow, literal, and sharing no code with Navcore."""
+"""Alergia as Table 2 of the 2004 paper states it: slow, literal,
+and sharing no code with Navcore.
+"""
 
 import math
 from collections import Counter, defaultdict

@@ -74,7 +74,9 @@ def test_a_lost_session_is_a_miss_and_is_counted():
 
 @pytest.mark.parametrize("model", MODEL_NAMES)
 def test_ranks_are_a_ranking_that_does_not_look_at_the_hidden_page(model):
-    """Hide each page in turn after the same paths: the lists stay, and no two pages share a rank."""
+    """Hide each page in turn after the same paths: the lists stay,
+    and no two pages share a rank.
+    """
     train = first_order_sessions(2, 400, [f"p{n}" for n in range(50)])
     predictor = fit(model, train, Settings())
     for path in list(train)[:12]:

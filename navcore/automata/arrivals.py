@@ -2,7 +2,8 @@
 
 A page with several states is only a lead. Each lead is recounted from the sessions, at their first
 view of the page so that the cases are independent, and then compared within devices, periods and
-the other attributes, since a mix of two kinds of visitor looks just the same.
+the other attributes, since a mix of two kinds of visitor looks just the same. So does a site where
+leaving merely depends on how long the session has lasted.
 """
 
 from collections.abc import Iterator
@@ -21,12 +22,14 @@ LEVEL = 0.01
 _FEWEST_SESSIONS = 20
 _SMALLEST_DIFFERENCE = 0.05
 _CHOICES = 8
-_PERIODS = 40
+_PERIODS, _STEPS = 40, 20
 
 
 @dataclass(frozen=True)
 class Arrival:
-    """Sessions that first reach `page` by `way` go on to `outcome` more or less often than others."""
+    """Sessions that first reach `page` by `way` go on to `outcome` more or less
+    often than others.
+    """
 
     page: str
     # The one or two pages just before. Empty for sessions that start on the page.
@@ -41,7 +44,9 @@ class Arrival:
 
     @property
     def sessions_affected(self) -> float:
-        """Traffic times difference: sessions on the smaller side that do otherwise than the rest."""
+        """Traffic times difference:
+        sessions on the smaller side that do otherwise than the rest.
+        """
         difference = abs(self.by_this_way.value - self.by_other_ways.value)
         return difference * min(self.by_this_way.total, self.by_other_ways.total)
 
@@ -87,14 +92,17 @@ def find_arrivals(automaton: Automaton, sessions: Sessions) -> list[Arrival]:
         return []
     size = len(sessions.pages)
     leads = np.flatnonzero(np.bincount(automaton.state_pages[1:], minlength=size) > 1)
-    mixes = _mixes(sessions)
+    mixes, by_step = (
+        _mixes(sessions),
+        _exits_by_step(sessions, sessions.in_finished(sessions.first_views[0])),
+    )
     # Corrected for every way and outcome that could have been picked, on every page.
     level = LEVEL / (size * 2 * _CHOICES**2)
 
     arrivals = []
     for page in leads.tolist():
         views = sessions.in_finished(sessions.first_views_of(page))
-        found = list(_at_page(sessions, page, views, mixes, level))
+        found = list(_at_page(sessions, page, views, mixes, by_step, level))
         arrivals += [arrival for arrival in found if not arrival.explained_by][:1] or found[:1]
     return sorted(arrivals, key=lambda arrival: -arrival.sessions_affected)
 
@@ -113,15 +121,30 @@ def _mixes(sessions: Sessions) -> dict[str, Ints]:
     return mixes
 
 
+def _steps(sessions: Sessions, views: Ints) -> Ints:
+    return np.minimum(views - sessions.offsets[sessions.owners[views]], _STEPS - 1)
+
+
+def _exits_by_step(sessions: Sessions, views: Ints) -> Ints:
+    """For each step of a session: how many of these views go on, and how many end it."""
+    ends = sessions.pages_near(views, 1) == len(sessions.pages)
+    return np.bincount(2 * _steps(sessions, views) + ends, minlength=2 * _STEPS).reshape(_STEPS, 2)
+
+
 def _at_page(
-    sessions: Sessions, page: int, views: Ints, mixes: dict[str, Ints], level: float
+    sessions: Sessions, page: int, views: Ints, mixes: dict[str, Ints], by_step: Ints, level: float
 ) -> Iterator[Arrival]:
-    """The differences that hold as counted, strongest first, up to the first one left unexplained."""
+    """The differences that hold as counted, strongest first,
+    up to the first one left unexplained.
+    """
     if len(views) < 2 * _FEWEST_SESSIONS:
         return
     size, owners = len(sessions.pages), sessions.owners[views]
     outcomes, last = sessions.pages_near(views, 1), sessions.pages_near(views, -1)
     last_two = sessions.pages_near(views, -2) * (size + 1) + last
+    # How likely each view is to end its session, to judge by the same step on other pages.
+    elsewhere = by_step - _exits_by_step(sessions, views)
+    ending = ((elsewhere[:, 1] + 1) / (elsewhere.sum(axis=1) + 2))[_steps(sessions, views)]
     options = [(*option, last) for option in _differences(last, outcomes)]
     # A way of two pages must do clearly better than a way of one to be worth its longer sentence.
     options += [
@@ -137,6 +160,12 @@ def _at_page(
         steps = divmod(way, size + 1) if ways is last_two else (way,)
         kinds = {name: mix[owners] for name, mix in mixes.items()}
         explained_by = _explanation(came, went, this.value - other.value, kinds)
+        usual = ending if outcome == size else (1 - ending) * went.sum() / (outcomes != size).sum()
+        if (
+            not explained_by
+            and (usual[came].mean() - usual[~came].mean()) / (this.value - other.value) > 0.5
+        ):
+            explained_by = ("session lengths",)
         yield Arrival(
             sessions.pages[page],
             tuple(sessions.pages[step] for step in steps if step != size),

@@ -175,7 +175,9 @@ def _from_the_start(learner: Learner) -> Places:
 
 
 def _tree_places(learning: Learning) -> Places:
-    """One column for each depth and one row for each leaf. A state is level with its first child."""
+    """One column for each depth and one row for each leaf.
+    A state is level with its first child.
+    """
     parents = learning.hypothesis.parents
     places: Places = {}
 

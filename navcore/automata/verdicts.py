@@ -15,7 +15,7 @@ Verdict = Literal["similar", "too little data", "different", "first of its page"
 
 MOST_COMPARISONS = 3
 _ROWS = 6
-# A test that would miss a gap this wide, or odds short of 3 to 1, show no likeness.
+# A test that would miss a gap this wide, or odds short of 3 to 1 on few visits, show no likeness.
 _USELESS_MARGIN = 0.5
 _CONVINCING_SCORE = math.log(3)
 
@@ -162,7 +162,9 @@ def _by_score(
                 f"Score {score:.1f}, threshold {loop.PROMOTE_BELOW:.0f}",
             )
         )
-    return comparisons, bool(factors[order[0]] >= _CONVINCING_SCORE)
+    fewer_visits = min(comparisons[0].candidate_visits, comparisons[0].settled_visits)
+    needed = 0 if fewer_visits >= compatibility.PRIOR_STRENGTH else _CONVINCING_SCORE
+    return comparisons, bool(factors[order[0]] >= needed)
 
 
 def _by_test(learner: Learner, candidate: int, state: int) -> Comparison:

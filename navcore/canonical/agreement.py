@@ -87,7 +87,9 @@ def compare_with_coders(
 
 
 def codings_of(sessions: Sessions, groups: Groups, attribute: str | None) -> list[Coding]:
-    """Each attempt that did not fail, grouped by an attribute, or with coder and group left blank."""
+    """Each attempt that did not fail, grouped by an attribute,
+    or with coder and group left blank.
+    """
     labels = sessions.attributes[attribute].texts() if attribute else [""] * len(sessions)
     usable = ~outcomes(sessions)[1] & (sessions.lengths > 1)
     return [

@@ -90,7 +90,9 @@ def canonical_cut(similarities: Floats, lambda_: float, solver: str = "low-rank"
 
 
 def _low_rank(form: Floats) -> Floats:
-    """The Mixing method (Wang, Chang and Kolter): coordinate ascent on a thin factor of the matrix."""
+    """The Mixing method (Wang, Chang and Kolter):
+    coordinate ascent on a thin factor of the matrix.
+    """
     rank = min(math.isqrt(2 * len(form)) + 2, 24)
     vectors = np.random.default_rng(0).normal(size=(rank, len(form)))
     vectors /= np.linalg.norm(vectors, axis=0)

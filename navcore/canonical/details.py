@@ -100,7 +100,9 @@ class PathMap:
 
 
 def path_map(group: BehaviorGroup) -> PathMap:
-    """The commonest paths and the canonical ones on a plane, by classical multidimensional scaling."""
+    """The commonest paths and the canonical ones on a plane,
+    by classical multidimensional scaling.
+    """
     distinct = distinct_paths(group.sessions.select(group.compared))
     labels, distances = np.empty(len(distinct.counts), np.int64), np.empty(len(distinct.counts))
     labels[distinct.places], distances[distinct.places] = (

@@ -18,7 +18,9 @@ Point = tuple[float, float]
 
 @dataclass(frozen=True)
 class Box:
-    """Boxes of one column are stacked in the order given. `key` is sent back when one is clicked."""
+    """Boxes of one column are stacked in the order given.
+    `key` is sent back when one is clicked.
+    """
 
     key: int
     column: int
@@ -162,6 +164,7 @@ def _smooth(points: list[Point]) -> str:
 def _box(layout: _Layout, place: int, is_selected: bool) -> str:
     box = layout.boxes[place]
     width = layout.widths[box.column]
+    x, y = layout.lefts[box.column], layout.middles[place] - _BOX_HEIGHT / 2
     room = math.floor((width - 12) / _CHARACTER)
     titles = (
         [box.title]
@@ -183,7 +186,7 @@ def _box(layout: _Layout, place: int, is_selected: bool) -> str:
     return (
         f'<g class="box{" selected" * is_selected}" data-place="{place}" data-key="{box.key}" '
         'tabindex="0" role="button" '
-        f'transform="translate({layout.lefts[box.column]:.1f},{layout.middles[place] - _BOX_HEIGHT / 2:.1f})" style="--own:{box.colour}">'
+        f'transform="translate({x:.1f},{y:.1f})" style="--own:{box.colour}">'
         f"<title>{html.escape(box.tooltip)}</title>"
         f'<rect class="body" width="{width:.0f}" height="{_BOX_HEIGHT}" rx="7"/>'
         f'<rect class="exits" x="6" y="{_BOX_HEIGHT - 2}" '

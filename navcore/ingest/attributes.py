@@ -28,7 +28,7 @@ _PERSONAL_VALUE = (
 def session_attributes(
     cells: pl.DataFrame, header: Sequence[str], roles: dict[str, int]
 ) -> pl.DataFrame:
-    visitors = cells.to_series(roles["visitor"]) if "visitor" in roles else None
+    owners = [cells.to_series(roles[role]) for role in ("visitor", "session") if role in roles]
     chosen: dict[str, pl.Series] = {}
     for position, name in enumerate(header):
         column, segment = cells.to_series(position), segment_name(name)
@@ -36,7 +36,7 @@ def session_attributes(
             is_wanted = position == roles.get("task")
         else:
             is_plain = not is_request_log(roles) and may_be_attribute(name)
-            is_wanted = segment is not None or (is_plain and _has_few_values(column, visitors))
+            is_wanted = segment is not None or (is_plain and _has_few_values(column, owners))
         if is_wanted and not column.drop_nulls().unique().str.contains(_PERSONAL_VALUE).any():
             own_name = segment is None or may_be_attribute(name)
             chosen.setdefault(f"{ATTRIBUTE}{name.casefold() if own_name else segment}", column)
@@ -52,11 +52,10 @@ def may_be_attribute(name: str) -> bool:
     return bool(spelled) and not (is_id or is_role or is_nested or _PERSONAL.search(spelled))
 
 
-def _has_few_values(column: pl.Series, visitors: pl.Series | None) -> bool:
+def _has_few_values(column: pl.Series, owners: list[pl.Series]) -> bool:
     if column.head(_SAMPLE_ROWS).n_unique() > MAX_VALUES + 1:
         return False
     values = column.drop_nulls().n_unique()
-    # One value for each visitor is an id under another name.
-    return 0 < values <= MAX_VALUES and not (
-        visitors is not None and 4 < values == visitors.n_unique()
-    )
+    # One value for each visitor or session is an id under another name.
+    is_id = values > 4 and any(values == owner.n_unique() for owner in owners)
+    return 0 < values <= MAX_VALUES and not is_id

@@ -29,7 +29,7 @@ def read(source: Source, settings: InputSettings) -> Iterator[Batch]:
                 pl.selectors.list()
             )
         else:
-            separator = content.lstrip(b'"')[len(VERSION_FIELD) :].lstrip(b'"')[:1].decode() or ","
+            separator = ";" if b";" in content.partition(b"\n")[0] else ","
             views = pl.read_csv(content, separator=separator, infer_schema=False)
             views = views.select(pl.all().str.strip_prefix("'")).drop_nulls(VERSION_FIELD)
     yield from_views(views, source.name)

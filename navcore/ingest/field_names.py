@@ -12,8 +12,8 @@ ROLES = {
     "query": "csuriquery querystring args",
     "request": "request requestline",
     "event": "eventname event eventtype action activity",
-    "time": "requestcreationtime edgestarttimestamp startutc eventtimestamp derivedtstamp eventtime "
-    "timestamp "
+    "time": "requestcreationtime edgestarttimestamp startutc eventtimestamp derivedtstamp "
+    "eventtime timestamp "
     "collectortstamp datetime timestamputc ts timeiso8601 time timelocal msec timestampms "
     "clienteventtime "
     "createdat occurredat visitedat viewedat timeutc seconds",
@@ -42,7 +42,8 @@ ROLES = {
     "site": (
         "xhostheader clientrequesthost requesthost cshost httphost servername vhost hostname host"
     ),
-    "content type": "sccontenttype edgeresponsecontenttype senthttpcontenttype respheaderscontenttype",
+    "content type": "sccontenttype edgeresponsecontenttype senthttpcontenttype "
+    "respheaderscontenttype",
     "destination": "secfetchdest httpsecfetchdest",
     "purpose": "secpurpose httpsecpurpose purpose xpurpose xmoz",
     "subrequest": "workersubrequest",

@@ -69,7 +69,9 @@ class Lines:
         return endings
 
     def without_escaped_quotes(self) -> "Lines":
-        """Apache writes a quote as \\" and nginx as \\x22. The latter survives a split on quotes."""
+        """Apache writes a quote as \\" and nginx as \\x22.
+        The latter survives a split on quotes.
+        """
         if b"\\" not in self.content or b'\\"' not in self.content:
             return self
         return Lines(self.content.replace(b"\\\\", b"\\x5C").replace(b'\\"', b"\\x22"))

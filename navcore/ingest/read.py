@@ -93,7 +93,9 @@ def data_files(archive: Source, *, is_alone: bool) -> Iterable[Source]:
 def read_file(
     name: str, batches: Iterable[Batch], number: int, keep: Callable[[pl.DataFrame], None]
 ) -> FileSummary:
-    """Hand each piece of file `number` to `keep`. Raises InputError once most of it is unreadable."""
+    """Hand each piece of file `number` to `keep`.
+    Raises InputError once most of it is unreadable.
+    """
     summary = FileSummary(name, Layout(""), 0, False, 0, (), np.empty(0, np.uint64))
     hashes = [summary.line_hashes]
     for batch in batches:

@@ -120,7 +120,7 @@ class Source:
 
         content = self.whole()
         detected = chardet.detect(
-            content, max_bytes=len(content), encoding_era=chardet.EncodingEra.MODERN_WEB
+            content, max_bytes=len(content) + 1, encoding_era=chardet.EncodingEra.MODERN_WEB
         )
         if detected["encoding"] is None:
             raise InputError(

@@ -1,1 +1,1 @@
-"""Journeys: flows around a page, routes to a goal, comparisons, and the findings drawn from them."""
+"""Flows around a page, routes to a goal, comparisons, and the findings drawn from them."""

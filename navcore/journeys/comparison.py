@@ -57,7 +57,9 @@ class NextSteps:
         self._cell_pages = row_numbers(self._table.offsets)
 
     def compare(self, one: Bools, other: Bools, comparisons: int = 1) -> list[Shift]:
-        """The differences that pass a Bonferroni correction, for `comparisons` such calls in all."""
+        """The differences that pass a Bonferroni correction,
+        for `comparisons` such calls in all.
+        """
         cells = len(self._table.values)
         first, second = (
             np.bincount(self._cells[side[self._owners]], minlength=cells) for side in (one, other)

@@ -39,7 +39,9 @@ class Finding:
 def find_findings(
     sessions: Sessions, arrivals: Sequence[Arrival], behaviors: BehaviorGroup | None, goal: str = ""
 ) -> list[Finding]:
-    """At most seven, by sessions affected. The best of every kind comes before the second of any."""
+    """At most seven, by sessions affected.
+    The best of every kind comes before the second of any.
+    """
     if not sessions.in_click_order:
         return []
     steps = NextSteps(sessions)

@@ -1,4 +1,6 @@
-"""A goal page, counted from the sessions: who reaches it, by which routes, and who gives up where."""
+"""A goal page, counted from the sessions: who reaches it, by which routes,
+and who gives up where.
+"""
 
 import re
 from collections.abc import Sequence
@@ -184,7 +186,9 @@ def funnel(sessions: Sessions, steps: Sequence[str]) -> list[Ints]:
 
 
 def likely_goal(sessions: Sessions) -> str:
-    """The busiest page whose name sounds like one, or else the page where most longer sessions end."""
+    """The busiest page whose name sounds like one,
+    or else the page where most longer sessions end.
+    """
     named = (sessions.pages[page] for page in largest_first(sessions.views_per_page)[:500])
     endings = np.bincount(sessions.exits, sessions.lengths > 1)
     return next(filter(NATURAL_END.search, named), sessions.pages[int(endings.argmax())])

@@ -21,7 +21,9 @@ class Split:
 def split_sessions(
     sessions: Sessions, settings: EvaluationSettings, test: Sessions | None = None
 ) -> Split:
-    """Two thirds train: the earlier ones where there are times. A given `test` set is used whole."""
+    """Two thirds train: the earlier ones where there are times.
+    A given `test` set is used whole.
+    """
     if test is not None:
         if not len(sessions):
             raise InputError("There is no session to train on.")

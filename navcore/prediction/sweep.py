@@ -82,7 +82,9 @@ def sweep(
     settings: Settings = DEFAULTS,
     progress: Progress = silent,
 ) -> Sweep:
-    """Try the paper's four learners at each of ALPHAS. The best alpha is the one with the best MRR."""
+    """Try the paper's four learners at each of ALPHAS.
+    The best alpha is the one with the best MRR.
+    """
     chosen = settings.evaluation
     whole = split_sessions(sessions, chosen, test)
     train = whole.train

@@ -134,7 +134,9 @@ def _add_visit(
 
 
 def _add_robot(log: ShopLog, rng: random.Random, address: str, kind: int) -> None:
-    """Kinds 0 and 1 give their names. 2 reads robots.txt, 3 hurries and 4 polls, all as browsers."""
+    """Kinds 0 and 1 give their names. 2 reads robots.txt, 3 hurries and 4 polls,
+    all as browsers.
+    """
     visitor = (address, rng.choice(_CRAWLERS) if kind < 2 else _browser(rng))
     time = _moment(rng)[1]
     if kind in (0, 2):

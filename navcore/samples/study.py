@@ -13,7 +13,7 @@ _TASKS = {
         {
             "by department": "/academics /departments /physics /physics/faculty",
             "by directory": "/directory /directory/search /directory/results",
-            "by research area": "/research /research/centers /research/optics /research/optics/team",
+            "by research": "/research /research/centers /research/optics /research/optics/team",
         },
     ),
     "Find the library's Sunday hours": (
@@ -69,13 +69,12 @@ def study_table(seed: int = 1) -> str:
             strategy = rng.choices(list(strategies), (5, 4, 3)[: len(strategies)])[0]
             path = _with_slips(rng, ["/", *strategies[strategy].split(), answer])
             succeeds = rng.random() > 0.04 + 0.05 * list(strategies).index(strategy)
+            success = "yes" if succeeds else "no"
             if not succeeds:
                 path[-1] = rng.choice(_DEAD_ENDS)
             for page in path:
                 time += timedelta(seconds=3 + int(rng.lognormvariate(2, 0.6)))
-                rows.append(
-                    f"P{participant + 1:02},{task},{time},{page},{'yes' if succeeds else 'no'},{strategy}"
-                )
+                rows.append(f"P{participant + 1:02},{task},{time},{page},{success},{strategy}")
             time += timedelta(seconds=60)
     return "\n".join(rows) + "\n"
 

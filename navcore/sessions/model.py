@@ -206,7 +206,9 @@ class Sessions:
 
     @cached_property
     def first_views(self) -> tuple[Ints, Ints]:
-        """Each session's first view of each of its pages, ordered by page, and each page's offset."""
+        """Each session's first view of each of its pages, ordered by page,
+        and each page's offset.
+        """
         views = np.argsort(self.page_ids.astype(np.min_scalar_type(len(self.pages))), kind="stable")
         pages, owners = self.page_ids[views], self.owners[views]
         is_first = np.append(True, (pages[1:] != pages[:-1]) | (owners[1:] != owners[:-1]))

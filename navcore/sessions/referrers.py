@@ -15,7 +15,9 @@ _ELSEWHERE = "|".join(_KINDS.values())
 
 
 def marks(texts: pl.Series) -> pl.Series:
-    """For each distinct referrer: `is_given`, and `is_elsewhere` for search engines and the like."""
+    """For each distinct referrer: `is_given`,
+    and `is_elsewhere` for search engines and the like.
+    """
     hosts = urls.hosts(texts)
     return pl.DataFrame(
         {"is_given": hosts != "", "is_elsewhere": hosts.str.contains(_ELSEWHERE)}

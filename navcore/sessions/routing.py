@@ -23,7 +23,9 @@ _MOST_PARAMETERS = 3
 def routing_queries(
     texts: pl.Series, views: pl.Series, settings: SessionSettings
 ) -> tuple[pl.Series, list[str]]:
-    """For each distinct URL the part of its query that is kept, and the names of those parameters."""
+    """For each distinct URL the part of its query that is kept,
+    and the names of those parameters.
+    """
     table = pl.DataFrame(
         {"path": urls.paths(texts), "views": views, "query": texts.str.extract(r"^[^#?]*\?([^#]*)")}
     )

@@ -214,9 +214,7 @@ def ways_in_that_matter() -> None:
             (a.page, a.sentence, round(a.sessions_affected), listed(a.explained_by)) for a in found
         ]
         show.table(
-            pd.DataFrame(
-                rows, columns=["page", "finding", "sessions affected", "explained by a mix of"]
-            ),
+            pd.DataFrame(rows, columns=["page", "finding", "sessions affected", "explained by"]),
             "ways-in",
         )
 

@@ -13,7 +13,7 @@ from navcore.wording import duration, listed, percent
 
 _RULE_HELP = {
     "duplicate": "Lines that end one file and start another, and repeated event ids.",
-    "not a page view event": "Scrolls, clicks and the like, in an export that has page-view events.",
+    "not a page view event": "Scrolls, clicks and the like, in an export with page views.",
     "not a GET request": "Form posts, HEAD requests and empty requests.",
     "asset": "Styles, scripts, images, fonts, media and archives.",
     "feed or API call": "RSS, JSON, XML and paths such as /api.",
@@ -24,7 +24,7 @@ _RULE_HELP = {
     "read robots.txt": "Everything by a visitor that asked for robots.txt.",
     "inhuman rate": "Everything by a visitor with 20 pages in 40 seconds.",
     "clockwork": "Everything by a visitor with 20 pages or more at a steady beat.",
-    "never loads an asset": "Visitors that load no asset where others do, and show no sign of a cache.",
+    "never loads an asset": "Visitors that load none where others do, with no sign of a cache.",
 }
 _RULE_ARROW = "=>"
 

@@ -168,7 +168,9 @@ def _settle(work: Workspace, state: int, anchored: bool) -> None:
 
 @kernel
 def _fold(work: Workspace, target: int, candidate: int, anchored: bool) -> int:
-    """Merge the candidate into the target, then every pair that must follow to stay deterministic."""
+    """Merge the candidate into the target,
+    then every pair that must follow to stay deterministic.
+    """
     states, edges, buckets, pairs, queue = (
         work.states,
         work.edges,

@@ -89,7 +89,9 @@ def fit(
     pair_rate: float,
     pair_damping: float,
 ) -> None:
-    """One step for each case in `order`: Adam with a falling rate for `dense`, AdaGrad for `pairs`."""
+    """One step for each case in `order`: Adam with a falling rate for `dense`,
+    AdaGrad for `pairs`.
+    """
     dense, pairs = weights
     width, mask = candidates.shape[1], len(pairs) - 1
     units, errors = np.empty((len(dense), width), np.float32), np.empty(width, np.float32)
