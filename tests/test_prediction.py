@@ -7,6 +7,7 @@ import pytest
 from helpers import first_order_sessions, uniform_sessions
 
 import navcore
+from benchmarks.accuracy import reference_split
 from navcore import InputError, Sessions, Settings
 from navcore.prediction.cases import Cases
 from navcore.prediction.kernels.ranking import list_utilities
@@ -186,10 +187,7 @@ def test_suggested_links_match_a_plain_count():
     ],
 )
 def test_accuracy_on_the_reference_split(public, files, anchored, recommender):
-    sessions = navcore.load(*map(public, files)).sessions
-    numbers = np.arange(min(len(sessions), 150_000))
-    train, tested = sessions.select(numbers[numbers % 3 != 2]), numbers[numbers % 3 == 2]
-    test = sessions.select(tested[sessions.lengths[tested] > 1][:12_000])
+    train, test = reference_split(navcore.load(*map(public, files)).sessions)
     last = navcore.evaluate(train, test=test, models=["anchored", "recommender"]).scores
     assert last["anchored"].mrr >= anchored
     assert last["recommender"].mrr >= recommender

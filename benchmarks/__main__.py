@@ -1,0 +1,32 @@
+"""`python -m benchmarks [NAME...]` runs the named benchmarks, or all of them."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import accuracy, behaviors, browser, interfaces, learning, reading
+
+BENCHMARKS = {
+    "logs": reading.against_goaccess,
+    "events": reading.against_retentioneering,
+    "large": reading.past_memory,
+    "learning": learning.against_aalpy,
+    "proportions": learning.other_learners,
+    "accuracy": accuracy.on_the_reference_split,
+    "cut": behaviors.against_cvxpy,
+    "cover": behaviors.against_fasterpam,
+    "api": interfaces.python_api,
+    "commands": interfaces.command_line,
+    "browser": browser.every_view,
+    "uploads": browser.memory_over_uploads,
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
+        sys.exit(
+            f"No benchmark is called {', '.join(unknown)}. Choose from {', '.join(BENCHMARKS)}."
+        )
+    for name in sys.argv[1:] or BENCHMARKS:
+        print(f"## {name}\n", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            BENCHMARKS[name](Path(folder))

@@ -1,0 +1,148 @@
+"""Starting the dashboard and driving it in Chromium, for the benchmarks and the browser tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+NAVCORE = (sys.executable, "-m", "navcore")
+PAGES = {
+    "data": "Data",
+    "automaton": "Automaton",
+    "evaluation": "Evaluation",
+    "canonical": "Canonical behaviors",
+    "journeys": "Journeys",
+    "report": "Report",
+}
+_PATIENCE_MS = 240_000
+# Counts the script's runs, so that a wait cannot miss a quick one.
+_RUN_COUNTER = """
+window.runs = 0;
+new MutationObserver((changes) => {
+  if (changes.some((change) => change.target.dataset.testScriptState === "notRunning")) window.runs += 1;
+}).observe(document, { subtree: true, attributeFilter: ["data-test-script-state"] });
+"""
+
+
+def chromium_path() -> str | None:
+    names = (
+        os.environ.get("NAVCORE_CHROMIUM", ""),
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+    )
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium_path())
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    process: "subprocess.Popen[bytes]"
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+
+@contextmanager
+def server(
+    command: Sequence[str | Path] = (*NAVCORE, "serve"), port_option: str = "--port", **options: Any
+) -> Iterator[Server]:
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    options["env"] = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | options.get("env", {})
+    process = subprocess.Popen(
+        [*command, f"{port_option}={port}"], **({"stdout": subprocess.DEVNULL} | options)
+    )
+    try:
+        while not _is_listening(port):
+            if process.poll() is not None:
+                raise RuntimeError("The dashboard stopped before it listened.")
+            time.sleep(0.05)
+        yield Server(port, process)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Visitor:
+    """One browser, with cookies of its own. Each action returns once the page has settled."""
+
+    def __init__(self, browser: Browser, url: str, **options: Any) -> None:
+        self.url = url
+        self.page: Page = browser.new_context(
+            **({"viewport": {"width": 1440, "height": 900}} | options)
+        ).new_page()
+        self.page.set_default_timeout(_PATIENCE_MS)
+        self.page.add_init_script(_RUN_COUNTER)
+        self.requests: list[str] = []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+
+    def open(self, path: str = "") -> None:
+        self.page.goto(f"{self.url}/{path}")
+        self.page.wait_for_selector(".lead, [data-testid=stAlert], [data-testid=stException]")
+        self.page.wait_for_selector("[data-test-script-state=notRunning]")
+
+    @contextmanager
+    def rerun(self) -> Iterator[None]:
+        runs = self.page.evaluate("window.runs")
+        yield
+        self.page.wait_for_function(
+            f"window.runs > {runs} && document.querySelector('[data-test-script-state=notRunning]')"
+        )
+
+    def go_to(self, title: str) -> None:
+        with self.rerun():
+            self.page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click()
+
+    def views(self) -> list[str]:
+        return (
+            self.page.get_by_role("radiogroup", name="View").get_by_role("radio").all_inner_texts()
+        )
+
+    def view(self, title: str) -> None:
+        button = self.page.get_by_role("radio", name=title, exact=True)
+        if not button.is_checked():
+            with self.rerun():
+                button.click()
+
+    def pick(self, label: str, option: str) -> None:
+        box = self.page.get_by_role("combobox", name=label, exact=True)
+        box.click()
+        box.fill(option)
+        with self.rerun():
+            self.page.get_by_role("option", name=option).first.click()
+
+    def upload(self, *files: Path) -> None:
+        """Returns when the sidebar names the new data, or an error says why it does not."""
+        self.page.locator("input[type=file]").first.set_input_files(files)
+        named = self.page.get_by_test_id("stSidebar").get_by_text(files[0].name)
+        named.or_(
+            self.page.get_by_test_id("stAlertContentError").filter(has_text=files[0].name)
+        ).wait_for()
+        self.page.wait_for_selector("[data-test-script-state=notRunning]")
+
+    @property
+    def lead(self) -> str:
+        return self.page.locator(".lead").inner_text()

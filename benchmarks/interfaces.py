@@ -1,0 +1,61 @@
+"""Every feature through the Python API and the command line, on inputs of several shapes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import navcore
+from benchmarks import traffic
+from benchmarks.dashboard import NAVCORE
+from benchmarks.measuring import PUBLIC_DATA, PUBLIC_FILES, best_time, ratio, run, seconds, table
+from navcore.samples import SHOP
+
+# Sessions, pages and mean length.
+_SHAPES = {
+    "10 pages": (300_000, 10, 4),
+    "50,000 pages": (300_000, 50_000, 4),
+    "Sessions of 1,000 views": (1200, 500, 1000),
+}
+
+
+def python_api(folder: Path) -> None:
+    file = folder / "sessions.txt"
+    features: dict[str, Callable[[navcore.Sessions], object]] = {
+        "load": lambda _: navcore.load(file),
+        "learn": navcore.learn,
+        "evaluate": navcore.evaluate,
+        "canonical_behaviors": navcore.canonical_behaviors,
+        "make_report": lambda sessions: navcore.make_report(
+            replace(shop, sessions=sessions), goal=sessions.pages[0]
+        ),
+    }
+    shop = navcore.load(SHOP.path)
+
+    def times(count: int, pages: int, length: int) -> list[float]:
+        sessions = traffic.sessions(count, pages, length, seed=7)
+        file.write_text("\n".join(map(" ".join, sessions)))
+        # A copy each time, so that nothing computed earlier is reused.
+        return [
+            best_time(lambda f=feature: f(replace(sessions)), repeats=2)
+            for feature in features.values()
+        ]  # type: ignore[misc]
+
+    def row(name: str) -> list[str]:
+        count, *shape = _SHAPES[name]
+        pairs = zip(times(count, *shape), times(count // 10, *shape), strict=True)
+        return [name, *(f"{seconds(large)} ({ratio(large, small)})" for large, small in pairs)]
+
+    table(["1.2M views (against a tenth)", *(f"`{name}`" for name in features)], map(row, _SHAPES))
+
+
+def command_line(folder: Path) -> None:
+    inputs = {"The shop": SHOP.path, "MSNBC": PUBLIC_DATA / PUBLIC_FILES["MSNBC"][0]}
+    commands = ("sessions", "learn", "evaluate", "sweep", "canonical", "report")
+    rows = (
+        [
+            name,
+            *(seconds(run([*NAVCORE, command, path], repeats=2).seconds) for command in commands),
+        ]
+        for name, path in inputs.items()
+    )
+    table(["Whole process", *(f"`{command}`" for command in commands)], rows)

@@ -1,0 +1,103 @@
+"""From files to sessions, beside GoAccess and Retentioneering."""
+
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import navcore
+from benchmarks import traffic
+from benchmarks.dashboard import NAVCORE
+from benchmarks.measuring import best_time, ratio, run, seconds, table
+from navcore.automata.hypothesis import transition_counts
+
+LINES = 2_000_000
+
+
+def against_goaccess(folder: Path) -> None:
+    requests, log = traffic.requests(LINES), folder / "log"
+
+    def rows() -> Iterator[tuple[str, ...]]:
+        for name, write in traffic.WRITERS.items():
+            write(requests, log)
+            os.sync()
+            ours = run([*NAVCORE, "sessions", log], repeats=5 if name == "combined" else 2)
+            if name == "combined":
+                baseline = ours.seconds
+                peer = run(
+                    [
+                        "goaccess",
+                        log,
+                        "--log-format=COMBINED",
+                        "--no-progress",
+                        "-o",
+                        folder / "out.json",
+                    ],
+                    repeats=2,
+                )
+                yield (
+                    "GoAccess, combined",
+                    seconds(peer.seconds),
+                    ratio(peer.seconds, baseline),
+                    f"{peer.megabytes:,.0f} MB",
+                )
+            yield (
+                f"Navcore, {name}",
+                seconds(ours.seconds),
+                ratio(ours.seconds, baseline),
+                f"{ours.megabytes:,.0f} MB",
+            )
+
+    table(["2M records", "Time", "Against Navcore, combined", "Peak memory"], rows())
+
+
+def against_retentioneering(folder: Path) -> None:
+    os.environ["RETENTIONEERING_NO_TRACK"] = "1"
+    import polars as pl
+    from retentioneering import Eventstream
+
+    traffic.WRITERS["Parquet"](traffic.requests(LINES), folder / "events")
+
+    def rows() -> Iterator[tuple[str, ...]]:
+        for pages in (50, 2000):
+            name = pl.format("event_{}", pl.col("page").hash() % pages)
+            events = (
+                pl.read_parquet(folder / "events")
+                .select("user_id", "timestamp", event=name)
+                .to_pandas()
+            )
+
+            def theirs(events: object = events) -> object:
+                stream = Eventstream(events).split_sessions(timeout="30m")
+                return stream.transition_graph_data("count", path_col="session_id")
+
+            ours = best_time(lambda events=events: transition_counts(navcore.load(events).sessions))  # type: ignore[misc]
+            peer = best_time(theirs)
+            yield f"{pages:,}", seconds(peer), seconds(ours), ratio(peer, ours)
+
+    table(["Kinds of event", "Retentioneering", "Navcore", "Ratio"], rows())
+
+
+def past_memory(folder: Path) -> None:
+    def rows() -> Iterator[tuple[str, ...]]:
+        logs, days = folder / "logs", 0
+        logs.mkdir()
+        for wanted in (3, 30):
+            for day in range(days, wanted):
+                traffic.WRITERS["combined"](
+                    traffic.requests(1_000_000, day), logs / f"access.{day:02}.log"
+                )
+            days = wanted
+            os.sync()
+            usage = run(
+                [*NAVCORE, "sessions", logs, "--json", "--out", folder / "sessions.parquet"]
+            )
+            result = json.loads(usage.output)
+            yield (
+                f"{result['records']['read']:,}",
+                f"{result['sessions']:,}",
+                seconds(usage.seconds),
+                f"{usage.megabytes:,.0f} MB",
+            )
+
+    table(["Lines", "Sessions", "Time", "Peak memory"], rows())
