@@ -28,7 +28,7 @@ _PATIENCE_MS = 240_000
 _RUN_COUNTER = """
 window.runs = 0;
 new MutationObserver((changes) => {
-  if (changes.some((change) => change.target.dataset.testScriptState === "notRunning")) window.runs += 1;
+  window.runs += changes.some((change) => change.target.dataset.testScriptState === "notRunning");
 }).observe(document, { subtree: true, attributeFilter: ["data-test-script-state"] });
 """
 
@@ -52,7 +52,7 @@ def chromium() -> Iterator[Browser]:
 @dataclass(frozen=True)
 class Server:
     port: int
-    process: "subprocess.Popen[bytes]"
+    process: "subprocess.Popen[Any]"
 
     @property
     def url(self) -> str:
@@ -67,9 +67,8 @@ def server(
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
     options["env"] = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | options.get("env", {})
-    process = subprocess.Popen(
-        [*command, f"{port_option}={port}"], **({"stdout": subprocess.DEVNULL} | options)
-    )
+    options.setdefault("stdout", subprocess.DEVNULL)
+    process = subprocess.Popen([*command, f"{port_option}={port}"], **options)
     try:
         while not _is_listening(port):
             if process.poll() is not None:
@@ -91,9 +90,8 @@ class Visitor:
 
     def __init__(self, browser: Browser, url: str, **options: Any) -> None:
         self.url = url
-        self.page: Page = browser.new_context(
-            **({"viewport": {"width": 1440, "height": 900}} | options)
-        ).new_page()
+        options.setdefault("viewport", {"width": 1440, "height": 900})
+        self.page: Page = browser.new_context(**options).new_page()
         self.page.set_default_timeout(_PATIENCE_MS)
         self.page.add_init_script(_RUN_COUNTER)
         self.requests: list[str] = []

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import navcore
@@ -31,14 +32,19 @@ def python_api(folder: Path) -> None:
     }
     shop = navcore.load(SHOP.path)
 
+    def on_a_copy(
+        feature: Callable[[navcore.Sessions], object], sessions: navcore.Sessions
+    ) -> object:
+        """So that nothing computed earlier is reused."""
+        return feature(replace(sessions))
+
     def times(count: int, pages: int, length: int) -> list[float]:
         sessions = traffic.sessions(count, pages, length, seed=7)
         file.write_text("\n".join(map(" ".join, sessions)))
-        # A copy each time, so that nothing computed earlier is reused.
         return [
-            best_time(lambda f=feature: f(replace(sessions)), repeats=2)
+            best_time(partial(on_a_copy, feature, sessions), repeats=2)
             for feature in features.values()
-        ]  # type: ignore[misc]
+        ]
 
     def row(name: str) -> list[str]:
         count, *shape = _SHAPES[name]

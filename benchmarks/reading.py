@@ -58,24 +58,23 @@ def against_retentioneering(folder: Path) -> None:
 
     traffic.WRITERS["Parquet"](traffic.requests(LINES), folder / "events")
 
-    def rows() -> Iterator[tuple[str, ...]]:
-        for pages in (50, 2000):
-            name = pl.format("event_{}", pl.col("page").hash() % pages)
-            events = (
-                pl.read_parquet(folder / "events")
-                .select("user_id", "timestamp", event=name)
-                .to_pandas()
-            )
+    def row(kinds: int) -> tuple[str, ...]:
+        name = pl.format("event_{}", pl.col("page").hash() % kinds)
+        events = (
+            pl.read_parquet(folder / "events")
+            .select("user_id", "timestamp", event=name)
+            .to_pandas()
+        )
 
-            def theirs(events: object = events) -> object:
-                stream = Eventstream(events).split_sessions(timeout="30m")
-                return stream.transition_graph_data("count", path_col="session_id")
+        def theirs() -> object:
+            stream = Eventstream(events).split_sessions(timeout="30m")
+            return stream.transition_graph_data("count", path_col="session_id")
 
-            ours = best_time(lambda events=events: transition_counts(navcore.load(events).sessions))  # type: ignore[misc]
-            peer = best_time(theirs)
-            yield f"{pages:,}", seconds(peer), seconds(ours), ratio(peer, ours)
+        ours = best_time(lambda: transition_counts(navcore.load(events).sessions))
+        peer = best_time(theirs)
+        return f"{kinds:,}", seconds(peer), seconds(ours), ratio(peer, ours)
 
-    table(["Kinds of event", "Retentioneering", "Navcore", "Ratio"], rows())
+    table(["Kinds of event", "Retentioneering", "Navcore", "Ratio"], map(row, (50, 2000)))
 
 
 def past_memory(folder: Path) -> None:

@@ -122,7 +122,8 @@ def _mixes(sessions: Sessions) -> dict[str, Ints]:
 
 
 def _steps(sessions: Sessions, views: Ints) -> Ints:
-    return np.minimum(views - sessions.offsets[sessions.owners[views]], _STEPS - 1)
+    steps: Ints = views - sessions.offsets[sessions.owners[views]]
+    return steps.clip(max=_STEPS - 1)
 
 
 def _exits_by_step(sessions: Sessions, views: Ints) -> Ints:
