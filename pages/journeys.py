@@ -1,8 +1,13 @@
 import streamlit as st
 
-from navcore.ui import binding, comparison_views, goal_views, journey_views, shell
+from navcore.ui import binding, comparison_views, goal_views, journey_views, shell, show, work
 
 shell.begin_page("Journeys")
+if not work.sessions().in_click_order:
+    show.notice(
+        "These sessions list their pages sorted, not in click order. Before and after mean only "
+        "that order here."
+    )
 lead = st.container()
 row = st.container(horizontal=True, vertical_alignment="center")
 with row:
@@ -19,7 +24,7 @@ elif view in titles[:2]:
 else:
     with row:
         goal = goal_views.goal_picker()
-    show = (
-        goal_views.counted_from_sessions if view == "To a goal" else goal_views.from_the_automaton
-    )
-    show(goal, lead)
+    if view == "To a goal":
+        goal_views.counted_from_sessions(goal, lead)
+    else:
+        goal_views.from_the_automaton(goal, lead)

@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import lzma
+import tarfile
 import zipfile
 from datetime import UTC, datetime
 from pathlib import Path
@@ -425,3 +426,64 @@ def test_vendors_samples_have_no_unreadable_line(public):
         for file in files
     ]
     assert unreadable == [0] * 9
+
+
+def tarred(content):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+        for name, data in (
+            ("logs/access.log.1.gz", gzip.compress(content)),
+            ("logs/error.log", b"[Mon Mar 10 10:00:00 2025] oops"),
+        ):
+            entry = tarfile.TarInfo(name)
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
+    return buffer.getvalue()
+
+
+def log_with(change):
+    return lines(lambda who, second, url: change(log_line(url, second, who).rstrip(), who, second))
+
+
+ODDITIES = {
+    "a tar with an error log": tarred(COMBINED),
+    "a client's port": log_with(lambda line, who, s: line.replace(who, f"{who}:{5000 + s}")),
+    "a collector's prefix": log_with(lambda line, who, s: f"{at(s, ISO)} {line}"),
+    "grep's prefix": log_with(lambda line, who, s: f"access.log.{s}:{line}"),
+    "the client before its proxy": log_with(
+        lambda line, who, s: line.replace(who, f"{who} 10.0.0.1")
+    ),
+    "an upstream address": log_with(lambda line, who, s: f'{line} "10.0.0.7:9000"'),
+    "a time column of another name": lines(
+        lambda who, s, url: f"{who},{at(s, ISO)},{url}", "user,Hit at,page\n"
+    ).replace("/b", "/b?x=1"),
+    "JavaScript's dates": lines(
+        lambda who, s, url: f"{who},{at(s, '%a %b %d %Y %T GMT+0000 (UTC)')},{url}",
+        "user,time,page\n",
+    ),
+    "URLs without a scheme": lines(
+        lambda who, s, url: f"{who},www.site.example{url}?token=s3cret", "user,page\n"
+    ),
+    "a single-page app": lines(
+        lambda who, s, url: f"{who},https://site.example/#{url}", "user,page\n"
+    ),
+    "ids on some rows only": "device_id,user_id,page\nd1,,/a\n,u2,/c\nd1,u1,/b\n",
+    "a quote inside a cell": 'session,page,title\n1,/a,24" monitor\n2,/c,x\n1,/b,y\n',
+    "seconds on each page": "session,step,time,page\n1,1,40,/a\n1,2,5,/b\n2,1,9,/c\n",
+    "a column for each step": "participant,Step 1,Step 2\nP1,/a,/b\nP2,/c,\n",
+    "GA4's parameters in a cell": pl.DataFrame(
+        [
+            record | {"event_params": json.dumps(record["event_params"]), "device": None}
+            for record in map(json.loads, json_lines(ga4).splitlines())
+        ]
+    ).write_csv(),
+}
+
+
+@pytest.mark.parametrize("name", ODDITIES)
+def test_oddities_give_the_same_sessions(name):
+    assert paths_in(ODDITIES[name]) == EXPECTED
+
+
+def test_a_table_of_paths_with_counts():
+    assert paths_in("path,count\na > b,2\nc > d,1\n") == [["a", "b"], ["a", "b"], ["c", "d"]]

@@ -171,7 +171,7 @@ def test_anchored_splits_exactly_the_page_with_a_planted_dependency():
             ["e" if path[max(i - 2, 0) : i] == ["a", "b"] else page for i, page in enumerate(path)]
         )
     names = list(StateNames(navcore.learn(Sessions.from_paths(paths))))
-    assert [name for name in names if "," in name] == ["b, by most ways", "b, after a"]
+    assert [name for name in names if "," in name] == ["b, various ways in", "b, after a"]
 
 
 @pytest.mark.parametrize("model", AUTOMATON_NAMES)

@@ -1,5 +1,7 @@
 """Every view of every page, on ordinary and on degenerate data, without a browser."""
 
+import sys
+
 import pytest
 from helpers import log_line
 from streamlit.testing.v1 import AppTest
@@ -34,7 +36,9 @@ def workspace_on(content, settings=None):
 
 @pytest.mark.parametrize("settings", [Settings(), PAPER], ids=["defaults", "the papers' methods"])
 @pytest.mark.parametrize("name", DATA)
-def test_every_view_shows_a_result_or_a_sentence(name, settings):
+def test_every_view_shows_a_result_or_a_sentence(name, settings, monkeypatch):
+    # Streamlit leaves the page behind as __main__, which later child processes would run.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     app = AppTest.from_file(str(APP_FOLDER / "app.py"), default_timeout=240)
     app.session_state["workspace"] = own = workspace_on(DATA[name], settings)
     app.session_state["workspace key"] = "test"

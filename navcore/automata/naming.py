@@ -72,7 +72,7 @@ class StateNames:
         if not self._depths[state]:
             return ""
         if self._is_busiest[state] and self._usual_shares[state] < 0.5:
-            return "by most ways"
+            return "various ways in"
         way: list[str] = []
         earlier = state
         while len(way) < self._depths[state] and earlier != 0:
@@ -81,6 +81,6 @@ class StateNames:
         text = "on entry" if way == [START] else f"after {path_text(way)}"
         has_other_ways = bool(self._usual_shares[state] < 0.9)
         if brief:
-            return text + " etc." * has_other_ways
+            return f"often {text}" if has_other_ways else text
         number = f" ({self._numbers[state]})" if self._numbers[state] else ""
         return text + " and others" * has_other_ways + number

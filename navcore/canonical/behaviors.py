@@ -88,15 +88,16 @@ class BehaviorGroup:
     @property
     def remainder(self) -> str:
         """The sessions that no behavior stands for, or ""."""
-        kinds = (
-            (self.unexplained, "unexplained session"),
-            (self.one_page, "one-page visit"),
-            (self.failed, "failed attempt"),
+        compared, everyone = int(self.compared.sum()), len(self.sessions)
+        kinds = ((self.one_page, "one-page visit"), (self.failed, "failed attempt"))
+        apart = [f"{counted(n, kind)} ({percent(n / everyone)})" for n, kind in kinds if n]
+        sentences = [
+            f"Unexplained: {self.unexplained:,} ({percent(self.unexplained / max(compared, 1))})."
+        ] * bool(self.unexplained)
+        return " ".join(
+            sentences
+            + [f"Not compared, of all {everyone:,} sessions: {listed(apart)}."] * bool(apart)
         )
-        parts = [
-            f"{counted(n, kind)} ({percent(n / len(self.sessions))})" for n, kind in kinds if n
-        ]
-        return f"Set apart, of all {len(self.sessions):,}: {listed(parts)}." if parts else ""
 
     def classify(self, path: Sequence[str]) -> tuple[int | None, float]:
         """The place in `behaviors` of the one nearest to `path` (None if too far), and the

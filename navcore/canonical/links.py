@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from navcore.arrays import Ints
+from navcore.arrays import Ints, row_numbers
 from navcore.automata.hypothesis import transition_counts
 from navcore.errors import InputError
 from navcore.sessions.model import Sessions
@@ -17,18 +17,23 @@ MAX_PAGE_PAIRS = 400_000_000
 
 
 class Links:
-    def __init__(self, walks: Sessions) -> None:
-        """Every step of every walk is a link."""
-        self.digest = walks.digest
+    def __init__(self, walks: Sessions, rarest: float = 0) -> None:
+        """Every step of every walk is a link, unless it has under `rarest` of its page's steps."""
         self._numbers = {page: number for number, page in enumerate(walks.pages)}
         table, size = transition_counts(walks), len(walks.pages)
         steps = sparse.csr_array(
-            (table.values > 0, table.columns, table.offsets), (size + 1, size + 1)
+            (
+                table.values >= rarest * table.row_sums()[row_numbers(table.offsets)],
+                table.columns,
+                table.offsets,
+            ),
+            (size + 1, size + 1),
         )
         # The row of starts and the column of endings are emptied, and stand for any page that the
         # graph lacks.
         real = sparse.diags_array(np.arange(size + 1) < size, dtype=np.bool_)
         self._matrix = sparse.csr_array(real @ steps @ real)
+        self._matrix.eliminate_zeros()
 
     def known_share(self, pages: Sequence[str]) -> float:
         return sum(page in self._numbers for page in pages) / len(pages)

@@ -36,6 +36,9 @@ from navcore.shares import Share
 if TYPE_CHECKING:
     from navcore.canonical.links import Links
 
+# A rarer step is more likely a bookmark, a second tab or a cached page than a link.
+_RAREST_LINK = 0.02
+
 
 def canonical_behaviors(
     sessions: Sessions,
@@ -83,7 +86,7 @@ def site_links(sessions: Sessions, listed: Sessions | None) -> "Links":
     """The listed links, each a walk of two pages, or else the transitions in the sessions."""
     from navcore.canonical.links import Links
 
-    links = Links(sessions if listed is None else listed)
+    links = Links(sessions, _RAREST_LINK) if listed is None else Links(listed)
     if links.known_share(sessions.pages) < 0.1:
         raise InputError(
             "The link list names almost none of these pages. Write them as the sessions do, "

@@ -66,7 +66,7 @@ def share_bars(
         textposition="none",
         error_x=_intervals(list(shares.values())),
     )
-    written = [f" {percent(value)}" for value in values]
+    written = [f"\u2002{percent(value)}" for value in values]
     chart.add_scatter(
         x=highs,
         y=list(range(len(values))),
@@ -98,7 +98,11 @@ def paired_bars(
     ]
     chart = figure(*bars, height=2 * _ROW_HEIGHT * len(rows) + 110, x_title=x_title, legend=True)
     chart.update_yaxes(
-        tickvals=rows, ticktext=[inert(label, 64) for label in labels], autorange="reversed"
+        tickvals=rows,
+        ticktext=[
+            "<br>→".join(inert(page, 32) for page in label.split("→", 1)) for label in labels
+        ],
+        autorange="reversed",
     )
     return chart.update_xaxes(tickformat=".0%")
 

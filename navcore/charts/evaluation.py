@@ -42,7 +42,7 @@ def recall_curves(
         legend=True,
     )
     chart.update_layout(hovermode="x unified", xaxis_dtick=1)
-    return chart.update_yaxes(tickformat=".0%", rangemode="tozero")
+    return chart.update_yaxes(tickformat=".1~%", rangemode="tozero")
 
 
 def best_recall_curves(sweep: Sweep) -> go.Figure:
@@ -80,14 +80,14 @@ def utility_bars(evaluation: Evaluation) -> go.Figure:
             name=name,
             orientation="h",
             marker={"color": [MODEL_COLOURS[model] for model in scores], "opacity": opacity},
-            text=[f"{value:.0f} {name}" for value in values],
+            text=[f"{name}: {value:.0f}" for value in values],
             textposition="outside",
             hoverinfo="skip",
             cliponaxis=False,
         )
         for name, values, opacity in (
             ("forward", [score.forward_utility for score in scores.values()], 1),
-            ("paper's", [score.utility for score in scores.values()], 0.45),
+            ("paper", [score.utility for score in scores.values()], 0.45),
         )
     ]
     chart = figure(*bars, height=410, x_title="Expected utility, of 100")
@@ -130,8 +130,9 @@ def recall_by(evaluation: Evaluation, table: pd.DataFrame, *, joined: bool) -> g
         y_title=f"Recall at {evaluation.short_list}",
         legend=True,
     )
-    chart.update_traces(mode="lines+markers" if joined else "markers").update_layout(
-        hovermode="x unified"
+    chart.update_traces(mode="lines+markers" if joined else "markers")
+    chart.update_layout(
+        hovermode="x unified", scattermode="overlay" if joined else "group", scattergap=0.3
     )
     return chart.update_xaxes(tickvals=rows, ticktext=ticks).update_yaxes(tickformat=".0%")
 

@@ -12,9 +12,13 @@ from navcore.ingest.times import parse_times
 from navcore.settings import InputSettings
 
 _LINE = r'^[^"{]+ \[[^\]"]*\d:\d\d:\d\d[^\]"]*\] "'
-# An optional virtual host, the client or a list of them, the identity (a dash) and the user.
-_WHO = r"^(?:(?<host>\S*[^\s,]) )??(?<client>[^\s,]+)(?:, ?[^\s,]+)* - .+$"
+# Whatever a log collector put in front, then a virtual host or a forwarded list, the client, the
+# identity (all but always a dash) and the user.
+_WHO = r"^(?:.*? )??(?:(?<before>[^\s,]+(?:, ?[^\s,]+)*) )??(?<client>[^\s,]+(?:, ?[^\s,]+)*) - .+$"
 _WHO_WITH_IDENTITY = r"^(?<client>\S+) \S+ \S+$"
+_HOST_NAME = r"^(?i:[a-z0-9-]+\.)*(?i:[a-z][a-z0-9-]*)(:\d+)?$"
+# An upstream server, which some formats log where others log the forwarded address.
+_UPSTREAM = r"^(10|127|172|192\.168)\.[\d.]+:\d+$"
 _QUOTED_FIELDS = ("head", "request", "result", "referrer", "gap", "agent", "gap2", "forwarded")
 
 
@@ -41,7 +45,11 @@ def _parse(lines: Lines, settings: InputSettings) -> Batch:
         .select(
             "agent",
             "referrer",
-            "forwarded",
+            pl.when(
+                ~pl.col("gap2").str.ends_with("=") | pl.col("gap2").str.contains("(?i)forward|xff")
+            )
+            .then("forwarded")
+            .alias("forwarded"),
             head.struct.unnest(),
             *method_and_url(pl.col("request")),
             status=pl.when(is_common | is_whole).then(
@@ -54,7 +62,9 @@ def _parse(lines: Lines, settings: InputSettings) -> Batch:
     who = per_distinct(fields["who"], _host_and_client).struct.unnest()
     address = who["client"]
     if fields["forwarded"].null_count() < len(fields):
-        address = per_distinct(fields["forwarded"], first_address).fill_null(address)
+        address = per_distinct(
+            fields["forwarded"], lambda texts: first_address(texts.str.replace(_UPSTREAM, ""))
+        ).fill_null(address)
     times = per_distinct(
         fields["stamp"],
         lambda stamps: parse_times(stamps.str.strip_chars_end("] "), settings.date_order),
@@ -72,12 +82,23 @@ def _parse(lines: Lines, settings: InputSettings) -> Batch:
 
 
 def _host_and_client(who: pl.Series) -> pl.Series:
-    plain = who.str.strip_suffix(" - -")
-    if not plain.str.contains(" ", literal=True).any():
+    if who.str.contains(r"^[\w.-]+ - -$").all():
         return pl.select(
-            pl.struct(host=pl.lit(None, pl.String), client=plain.replace("", None))
+            pl.struct(host=pl.lit(None, pl.String), client=who.str.head(-4))
         ).to_series()
-    parts = who.str.extract_groups(_WHO).struct.unnest()
-    return parts.with_columns(
-        pl.col("client").fill_null(who.str.extract(_WHO_WITH_IDENTITY))
-    ).to_struct()
+    parts = who.str.extract_groups(_WHO).struct
+    before = parts["before"]
+    client = (
+        parts["client"]
+        .fill_null(who.str.extract(_WHO_WITH_IDENTITY))
+        .str.replace(r"^\S*[g-z]\S*:(\d+\.)", "$1")
+    )
+    # A server's own address is logged with its port, so one without is the client's.
+    forwarded = first_address(before.str.replace(r"^[\d.]+:\d+$", ""))
+    host = before.zip_with(forwarded.is_null(), client)
+    return pl.select(
+        pl.struct(
+            host=pl.when(host.str.contains(_HOST_NAME)).then(host),
+            client=pl.coalesce(forwarded, first_address(client), client),
+        )
+    ).to_series()

@@ -5,18 +5,21 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from navcore.ingest.cells import SAMPLE_ROWS
 from navcore.ingest.columns import KNOWN_NAMES, is_request_log, plain, segment_name
 from navcore.ingest.records import ATTRIBUTE
 
 MAX_VALUES = 50
-_SAMPLE_ROWS = 2000
 _PERSONAL = re.compile(
     r"mail|phone|addr|street|postcode|postal|zip|birth|token|secret|password|cookie|uuid|guid|"
-    r"ssn|iban|^ip|ip$|"
-    r"search|query|keyword|latitude|longitude|"
-    r"^(first|last|full|sur|given|family|display|real|log|nick|contact)?name$|"
+    r"ssn|iban|search|query|keyword|latitude|longitude|useragent|^(dob|tel|mobile|mobileno)$|"
     r"(user|customer|client|person|participant|member|account|visitor|login|owner|employee|student)"
-    r"(id|name|number|no|key)?$"
+    r"(id|number|no|key)?$"
+)
+# Any other column that is called a name is taken for a person's.
+_NAME_OF_A_THING = re.compile(
+    r"(app|browser|campaign|channel|city|country|device|experiment|group|os|plan|segment|site|"
+    r"test|variant)name"
 )
 # E-mail, IPv4 and IPv6 addresses, URLs and phone numbers.
 _PERSONAL_VALUE = (
@@ -37,6 +40,7 @@ def session_attributes(
         else:
             is_plain = not is_request_log(roles) and may_be_attribute(name)
             is_wanted = segment is not None or (is_plain and _has_few_values(column, owners))
+        column = column.cast(pl.String) if is_wanted else column
         if is_wanted and not column.drop_nulls().unique().str.contains(_PERSONAL_VALUE).any():
             own_name = segment is None or may_be_attribute(name)
             chosen.setdefault(f"{ATTRIBUTE}{name.casefold() if own_name else segment}", column)
@@ -46,14 +50,17 @@ def session_attributes(
 def may_be_attribute(name: str) -> bool:
     """False for a column that could identify a person, repeats a role or lies inside an object."""
     spelled = plain(name)
-    is_id = re.search(r"(\b|_)(id|ID|Id)$|[a-z]I[dD]$", name) is not None
-    is_role = spelled in KNOWN_NAMES and spelled not in ("status", "response", "purpose")
+    is_id = re.search(r"(\b|_)(?i:id$|ip(\b|_))|[a-z]I[dDpP]$", name) is not None
+    is_name = spelled.endswith("name") and not _NAME_OF_A_THING.fullmatch(spelled)
+    is_role = spelled in KNOWN_NAMES and spelled not in ("status", "response", "purpose", "code")
     is_nested = re.search(r"\w\.[\w$\[]", name) is not None
-    return bool(spelled) and not (is_id or is_role or is_nested or _PERSONAL.search(spelled))
+    return bool(spelled) and not (
+        is_id or is_name or is_role or is_nested or _PERSONAL.search(spelled)
+    )
 
 
 def _has_few_values(column: pl.Series, owners: list[pl.Series]) -> bool:
-    if column.head(_SAMPLE_ROWS).n_unique() > MAX_VALUES + 1:
+    if column.head(SAMPLE_ROWS).n_unique() > MAX_VALUES + 1:
         return False
     values = column.drop_nulls().n_unique()
     # One value for each visitor or session is an id under another name.

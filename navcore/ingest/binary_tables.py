@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from dataclasses import replace
 
 import polars as pl
 
@@ -65,4 +66,11 @@ def read_workbook(source: Source, settings: InputSettings) -> Iterator[Batch]:
     # A sheet of totals is no loss, but a sheet of events that cannot be read would be.
     if serious := [fault for fault in faults if "report of totals" not in str(fault)]:
         raise serious[0]
-    yield from batches
+    for number, batch in enumerate(batches):
+        # Without times, ids such as 1, 2, 3 start again on every sheet.
+        ids = (
+            pl.selectors.by_dtype(pl.UInt64)
+            if "time" not in batch.events.columns
+            else pl.selectors.empty()
+        )
+        yield replace(batch, events=batch.events.with_columns(ids.as_expr() ^ number))

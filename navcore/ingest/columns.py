@@ -36,18 +36,25 @@ def assign_roles(header: Sequence[str], settings: InputSettings) -> dict[str, in
             name = next((name for name in known if name in free), None)
             if name and role not in roles:
                 roles[role] = free.pop(name)
+    # Other ids stand in where a row lacks the first.
+    if "visitor" in roles and not settings.visitor_column:
+        roles |= {f"visitor, {name}": free[name] for name in _NAMES["visitor"] if name in free}
     has_address = any(role.startswith("address") for role in roles)
     # Old logs call the client "host".
-    if "site" in roles and not has_address and not roles.keys() & {"visitor", "session"}:
+    if (
+        "site" in roles
+        and "status" in roles
+        and not (has_address or roles.keys() & {"visitor", "session"})
+    ):
         roles["address"] = roles.pop("site")
     # A server's "user" is whoever logged in, and mostly blank. Its visitors are addresses.
     if has_address and is_request_log(roles) and not settings.visitor_column:
-        roles.pop("visitor", None)
+        roles = {role: place for role, place in roles.items() if not role.startswith("visitor")}
     return roles
 
 
 def is_request_log(roles: dict[str, int]) -> bool:
-    return "status" in roles and ("method" in roles or "request" in roles)
+    return "request" in roles or ("status" in roles and "method" in roles)
 
 
 def check_chosen(header: Sequence[str], settings: InputSettings, file_name: str) -> None:

@@ -1,16 +1,20 @@
 """Delimited text to a table of strings: the header is the first line that names known columns."""
 
 import csv
+import io
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import polars as pl
 
 from navcore.errors import InputError
-from navcore.ingest.columns import assign_roles, plain
-from navcore.ingest.nested import flatten
+from navcore.ingest.cells import as_lines
+from navcore.ingest.columns import assign_roles
+from navcore.ingest.nested import flatten, holds_json
+from navcore.ingest.path_table import step_columns
 from navcore.ingest.records import Batch
-from navcore.ingest.table import as_lines, read_table
+from navcore.ingest.table import read_table
 from navcore.settings import InputSettings
 
 SEPARATORS = ",;\t|"
@@ -35,7 +39,9 @@ def find_header(text: str, settings: InputSettings) -> Header | None:
     for number, line in enumerate(lines):
         for separator in SEPARATORS:
             names = _cells(line, separator)
-            roles = assign_roles(names, settings)
+            roles = assign_roles(names, settings) | {
+                f"column {place}": place for place in step_columns(names)
+            }
             below = (_cells(row, separator) for row in lines[number + 1 :] if row.strip())
             if len(roles) > best_roles and _heads_a_table(names, roles, below):
                 best, best_roles = Header(number, separator, names), len(roles)
@@ -46,7 +52,7 @@ def read(text: str, header: Header, settings: InputSettings, file_name: str) -> 
     cells, overlong = _read_cells(text, header, file_name)
     names = list(header.names)
     for place, name in enumerate(header.names):
-        if plain(name) in ("properties", "eventproperties"):
+        if holds_json(name):
             inner = flatten(cells.select(pl.nth(place).alias(name)), settings)
             cells, names = cells.hstack(inner), names + inner.columns
     return read_table(cells, names, settings, file_name).with_unreadable(as_lines(overlong))
@@ -56,20 +62,7 @@ def _read_cells(text: str, header: Header, file_name: str) -> tuple[pl.DataFrame
     """The rows that fit the header, and those with cells past its end. Columns go by position."""
     width = len(header.names)
     body = "".join(text.split("\n", header.line + 1)[header.line + 1 :])
-    # The widest row comes first, because it sets the number of columns.
-    columns = header.separator.join(map(str, range(width + 1)))
-    try:
-        cells = pl.read_csv(
-            f"{columns}\n{_without_padding(body, header.separator)}".encode(),
-            separator=header.separator,
-            infer_schema=False,
-            truncate_ragged_lines=True,
-            quote_char=None if header.separator == "\t" and '\t"' not in body else '"',
-        )
-    except pl.exceptions.PolarsError as error:
-        raise InputError(
-            f"{file_name} is not valid CSV: a quote is left open or stands inside a cell."
-        ) from error
+    cells = _split(_without_padding(body, header.separator), header.separator, width + 1, file_name)
     cells = cells.select(pl.all().str.strip_chars().replace("", None))
     repeats_header = pl.all_horizontal(
         pl.col(str(position)).eq_missing(name or None) for position, name in enumerate(header.names)
@@ -79,6 +72,38 @@ def _read_cells(text: str, header: Header, file_name: str) -> tuple[pl.DataFrame
     )
     fits = pl.col(str(width)).is_null()
     return cells.filter(fits).drop(str(width)), cells.filter(~fits)
+
+
+def _split(body: str, separator: str, width: int, file_name: str) -> pl.DataFrame:
+    def parsed(text: str, quote: str | None) -> pl.DataFrame:
+        # The widest row comes first, because it sets the number of columns.
+        content = f"{separator.join(map(str, range(width)))}\n{text}".encode()
+        return pl.read_csv(
+            content,
+            separator=separator,
+            infer_schema=False,
+            truncate_ragged_lines=True,
+            quote_char=quote,
+        )
+
+    # Many programs write tab-separated cells as they are, quotes and all.
+    if separator == "\t" and (
+        body.count('\t"') + body.count('\n"') + body.startswith('"')
+        != body.count('"\t') + body.count('"\n') + body.endswith('"')
+    ):
+        return parsed(body, None)
+    with suppress(pl.exceptions.PolarsError):
+        return parsed(body, '"')
+    # Python's reader takes a quote inside a cell, as in 24" monitor.
+    reader, tidy = csv.reader(io.StringIO(body), delimiter=separator, strict=True), io.StringIO()
+    try:
+        csv.writer(tidy, delimiter=separator, lineterminator="\n").writerows(reader)
+    except csv.Error as error:
+        raise InputError(
+            f"{file_name} is not valid CSV: a quote is left open by row {reader.line_num} "
+            f"({error})."
+        ) from error
+    return parsed(tidy.getvalue(), '"')
 
 
 def _without_padding(body: str, separator: str) -> str:
@@ -97,7 +122,7 @@ def _heads_a_table(names: list[str], roles: dict[str, int], below: Iterable[list
     if not roles.keys() & {"page", "event", "sequence", "request"} and len(roles) < 2:
         return False
     if len(names) == 1:
-        return "sequence" in roles or names[0].casefold() == "path"
+        return "sequence" in roles or names[0].casefold() in ("path", "page", "url")
     if len(roles) >= 3:
         return True
     rows = [row for row in below if row != names and any(row)]

@@ -36,12 +36,14 @@ def recognises_snowplow(head: pl.Series) -> bool:
 
 def read_w3c(source: Source, settings: InputSettings) -> Iterator[Batch]:
     names: list[str] = []
-    is_iis = re.search(rb"#Software: (Microsoft|IIS)", source.head()) is not None
+    head = source.head().decode(errors="replace")
+    is_iis = re.search("#Software: (Microsoft|IIS)", head) is not None
+    day = "".join(re.findall(r"#Date: (\S+)", head)[:1])
     for block in source.blocks():
         content = Lines(block).content
         for run_names, rows in _runs(content, names):
             names = run_names
-            batch = _w3c_rows(Lines(rows), names, settings, source.name)
+            batch = _w3c_rows(Lines(rows), names, day, settings, source.name)
             yield replace(batch, layout=replace(batch.layout, ignores_case=is_iis))
 
 
@@ -60,7 +62,9 @@ def _runs(content: bytes, names: list[str]) -> Iterator[tuple[list[str], bytes]]
     yield names, _COMMENT.sub(b"", b"".join(rows))
 
 
-def _w3c_rows(lines: Lines, names: list[str], settings: InputSettings, file_name: str) -> Batch:
+def _w3c_rows(
+    lines: Lines, names: list[str], day: str, settings: InputSettings, file_name: str
+) -> Batch:
     is_cloudfront = "x-edge-location" in names
     fields = {place: name for place, name in enumerate(names) if is_wanted(name, settings)}
     if not fields:
@@ -75,6 +79,8 @@ def _w3c_rows(lines: Lines, names: list[str], settings: InputSettings, file_name
             cells = cells.with_columns(
                 per_distinct(cells[name], _unquoted if is_cloudfront else _spaced).alias(name)
             )
+    if day and "time" in names and "date" not in names:
+        cells = cells.with_columns(date=pl.lit(day))
     # In CloudFront's logs cs(Host) is the distribution, not the site.
     cells = cells.drop("cs(Host)", strict=False) if is_cloudfront else cells
     batch = read_table(

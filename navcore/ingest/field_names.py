@@ -4,36 +4,39 @@ Each is written as `columns.plain` spells it. Within a role, the most telling na
 """
 
 ROLES = {
-    "page": "pagelocation pageurl currenturl amplitudepagelocation amplitudepageurl "
-    "amplitudepagepath "
-    "clientrequesturi requesturi requestpath clientrequestpath csuristem pageurlpath pagepath "
-    "pagepathandscreenclass page url uri urlpath pathname path pagename screenname screen "
-    "pagetitle pageid",
-    "query": "csuriquery querystring args",
-    "request": "request requestline",
-    "event": "eventname event eventtype action activity",
-    "time": "requestcreationtime edgestarttimestamp startutc eventtimestamp derivedtstamp "
-    "eventtime timestamp "
-    "collectortstamp datetime timestamputc ts timeiso8601 time timelocal msec timestampms "
-    "clienteventtime "
-    "createdat occurredat visitedat viewedat timeutc seconds",
-    "date": "date datelocal eventdate day",
-    "visitor": "userpseudoid visitorid domainuserid deviceid anonymousid amplitudeid distinctid "
-    "clientid "
-    "cookieid userid participantid customerid visitor participant user customer subject uid "
-    "username email",
-    "session": "sessionid gasessionid domainsessionid visitid session visit caseid trialid trial",
-    "task": "task taskid taskname",
-    "sequence": "pagesequence sequence clickpath journey pages",
-    "identity": "insertid uuid rayid xedgerequestid requestid messageid eventid",
-    "method": "method httpmethod requestmethod clientrequestmethod csmethod",
+    "page": (
+        "pagelocation pageurl currenturl amplitudepagelocation amplitudepageurl amplitudepagepath "
+        "clientrequesturi requesturi requesturl requestpath clientrequesturl requestpath csuristem "
+        "pageurlpath pagepath pagepathandscreenclass page url uri urlpath pathname path pagename "
+        "screenname screen pagetitle pageid"
+    ),
+    "query": ("csuriquery querystring args"),
+    "request": ("request requestline"),
+    "event": ("eventname event eventtype action activity"),
+    "time": (
+        "requestcreationtime edgestarttimestamp startutc eventtimestamp derivedtstamp eventtime "
+        "timestamp collectortstamp datetime timestamputc ts timeiso8601 time timelocal msec "
+        "timestampms clienteventtime createdat occurredat visitedat viewedat timeutc seconds "
+        "datehourminute"
+    ),
+    "date": ("date datelocal eventdate day"),
+    "visitor": (
+        "userpseudoid visitorid domainuserid deviceid anonymousid amplitudeid distinctid clientid "
+        "cookieid userid participantid customerid visitor participant user respondent tester "
+        "customer subject uid username email"
+    ),
+    "session": ("visitid sessionid gasessionid domainsessionid session visit caseid trialid trial"),
+    "task": ("task taskid taskname"),
+    "sequence": ("pagesequence sequence clickpath journey pages"),
+    "identity": ("insertid uuid rayid xedgerequestid requestid messageid eventid"),
+    "method": ("method httpmethod requestmethod clientrequestmethod csmethod verb"),
     "status": (
         "edgeresponsestatus downstreamstatus elbstatuscode statuscode httpstatus responsecode "
-        "scstatus status response"
+        "scstatus status response code"
     ),
     "agent": (
-        "useragent httpuseragent csuseragent clientrequestuseragent requestuseragent "
-        "rawuseragent ua"
+        "useragent httpuseragent csuseragent clientrequestuseragent requestuseragent rawuseragent "
+        "ua agent"
     ),
     "referrer": (
         "referrer referer pagereferrer httpreferer httpreferrer csreferer csreferrer "
@@ -42,19 +45,20 @@ ROLES = {
     "site": (
         "xhostheader clientrequesthost requesthost cshost httphost servername vhost hostname host"
     ),
-    "content type": "sccontenttype edgeresponsecontenttype senthttpcontenttype "
-    "respheaderscontenttype",
-    "destination": "secfetchdest httpsecfetchdest",
-    "purpose": "secpurpose httpsecpurpose purpose xpurpose xmoz",
-    "subrequest": "workersubrequest",
-    "bot score": "botscore",
+    "content type": (
+        "sccontenttype edgeresponsecontenttype senthttpcontenttype respheaderscontenttype"
+    ),
+    "destination": ("secfetchdest httpsecfetchdest"),
+    "purpose": ("secpurpose httpsecpurpose purpose xpurpose xmoz"),
+    "subrequest": ("workersubrequest"),
+    "bot score": ("botscore"),
 }
 
 # Of these, every column that is present takes part: the first filled address, and each order key.
 ADDRESSES = (
-    "xforwardedfor httpxforwardedfor csxforwardedfor requestxforwardedfor clientip clienthost "
-    "ipaddress "
-    "useripaddress ip cip remoteip remoteaddr remotehost clientaddr client"
+    "cfconnectingip httpcfconnectingip trueclientip originalip xforwardedfor httpxforwardedfor "
+    "csxforwardedfor requestxforwardedfor xrealip httpxrealip clientip clienthost ipaddress "
+    "useripaddress ip cip remoteip remoteaddr remotehost clientaddr client remote"
 )
 ORDER_KEYS = (
     "step stepnumber stepindex hitnumber sequencenumber seq position order batchpageid "
@@ -70,6 +74,9 @@ CONTAINERS = (
     "event_params.",
     "context.page.",
     "context.",
+    "httprequest.",
+    "*.properties.",
+    "*.",
 )
 
 # Attributes that are kept even from logs and from inside objects, and the names they get.
@@ -81,6 +88,11 @@ SEGMENTS = {
     "source": "source trafficsourcesource utmsource mktsource",
     "medium": "medium trafficsourcemedium utmmedium mktmedium",
 }
+
+PAGE_VIEW_EVENT = (
+    r"(?i)^(\[amplitude\] |\$mp_web_|\$)?((page|screen)[ _-]?view(ed)?|page|screen|viewed page|"
+    r"loaded a page)$"
+)
 
 # Caddy leaves out a header that was not sent, so a sample of lines may miss these.
 RARE_HEADERS = ("Sec-Purpose", "Purpose", "Sec-Fetch-Dest", "Referer", "X-Forwarded-For")

@@ -21,7 +21,7 @@ class Lines:
 
     def __init__(self, block: bytes) -> None:
         if not block.isascii():
-            block = block.decode("utf-8-sig", "replace").encode()
+            block = block.decode("utf-8", "replace").lstrip("\ufeff\ufffd").encode()
         if b"\r" in block:
             block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if b"\0" in block:  # what truncating a file that is still being written leaves behind

@@ -35,7 +35,9 @@ def refuse_lookalikes(lines: list[str], file_name: str) -> None:
         raise InputError(f"{file_name} has only comments.")
     if re.match(r"<[!?a-zA-Z]", lines[0]):
         kind = "is HTML or XML"
-    elif mostly(r"\d:\d\d|\b\d{4}-\d\d-\d\d\b(?![/-])|(^|[,;\t])1\d{9}(\d{3})*([,;\t.]|$)"):
+    elif mostly(
+        r"\d:\d\d|(?<![/\w-])\d{4}-\d\d-\d\d\b(?![/-])|(^|[,;\t])1\d{9}(\d{3})*([,;\t.]|$)"
+    ):
         kind = "has times, but neither the layout of an access log nor a header that Navcore knows"
     elif sum(map(_is_prose, lines)) * 4 >= len(lines):
         kind = "reads like prose"
@@ -62,7 +64,10 @@ def _is_prose(line: str) -> bool:
 def _has_header_row(lines: list[str]) -> bool:
     for mark in ",;\t":
         header, *rows = (line.split(mark) for line in lines)
-        if len(header) > 1 and len(rows) > 2 and all(len(row) == len(header) for row in rows):
+        if len(header) > 1 and len(rows) > 1 and all(len(row) == len(header) for row in rows):
             cells = [cell for row in rows for cell in row]
-            return not set(header) & set(cells) and len(set(cells)) < len(cells)
+            has_totals = not header[-1].isdigit() and all(
+                re.fullmatch(r"[\d.,:% ]+", row[-1]) for row in rows
+            )
+            return not set(header) & set(cells) and (has_totals or len(set(cells)) < len(cells))
     return False

@@ -11,6 +11,7 @@ from navcore.ingest.attributes import may_be_attribute
 from navcore.ingest.columns import assign_roles, is_request_log, is_wanted, plain
 from navcore.ingest.field_names import CONTAINERS, RARE_HEADERS, ROLES
 from navcore.ingest.lines import Lines
+from navcore.ingest.table_times import TIME_LIKE_NAME
 from navcore.settings import InputSettings
 
 _SAMPLE = 100
@@ -18,14 +19,11 @@ _DEEPEST = 4
 _PARAMETER = pl.Struct(
     {"key": pl.String, "value": pl.Struct(dict.fromkeys(("string_value", "int_value"), pl.String))}
 )
-_PARAMETERS = ("page_location", "ga_session_id", "page_referrer")
 
 Shape = dict[str, Any]
 
 
-def decode_objects(
-    lines: Lines, settings: InputSettings, prefix: str = ""
-) -> tuple[pl.DataFrame, pl.Series]:
+def decode_objects(lines: Lines, settings: InputSettings) -> tuple[pl.DataFrame, pl.Series]:
     """The useful fields, as text, of the lines that are JSON objects, and which lines those are."""
     shape: Shape = {}
     for text in lines.sample(_SAMPLE):
@@ -38,12 +36,13 @@ def decode_objects(
     def is_useful(name: str) -> bool:
         return (
             is_wanted(name, settings)
-            or _holds_json(name)
+            or holds_json(name)
+            or (not is_log and TIME_LIKE_NAME.search(name) is not None)
             or (not is_log and may_be_attribute(name))
         )
 
     # With no useful field, the names are still needed for the message that says so.
-    schema = _schema(shape, prefix, is_useful) or dict.fromkeys(
+    schema = _schema(shape, "", is_useful) or dict.fromkeys(
         list(shape)[:30] or ["none"], pl.String()
     )
     is_object = pl.Series(lines.end_with("}"))
@@ -74,44 +73,71 @@ def flatten(frame: pl.DataFrame, settings: InputSettings) -> pl.DataFrame:
 
 
 def _flat(column: pl.Series, name: str, settings: InputSettings) -> Iterator[tuple[str, pl.Series]]:
+    if column.dtype == pl.String and holds_json(name):
+        column = _decoded_cells(column, name, settings)
     dtype = column.dtype
-    if dtype == pl.String and _holds_json(name):
-        lines = Lines(_joined(column.str.replace_all(r"\s*[\r\n]\s*", " ").fill_null("{}")) + b"\n")
-        objects, is_object = decode_objects(lines, settings, f"{name}.")
-        rows = pl.select(pl.when(is_object).then(is_object.cum_sum() - 1)).to_series()
-        column = objects.to_struct().gather(rows)
-        dtype = column.dtype
     if isinstance(dtype, pl.Struct):
         for member in column.struct.unnest():
             yield from _flat(member, f"{name}.{member.name}", settings)
     elif isinstance(dtype, pl.List) and isinstance(dtype.inner, pl.Struct):
-        if name.lower() == "event_params":
-            yield from _parameters(column, name)
+        if holds_json(name):
+            yield from _parameters(column, name, settings)
     elif isinstance(dtype, pl.List):
         if not dtype.inner.is_nested():
             texts = column.cast(pl.List(pl.String)).list
             is_path = plain(name) in ("path", *ROLES["sequence"].split())
             yield name, texts.join("\t") + "\t" if is_path else texts.first()
+    elif isinstance(dtype, pl.Map):
+        yield from _flat(column.map.entries(), name, settings)
     elif isinstance(dtype, pl.Datetime):
-        yield name, column.dt.epoch("us").cast(pl.Datetime("us")).cast(pl.String)
+        yield name, column
     elif isinstance(dtype, pl.Duration):
         yield name, (column.dt.total_microseconds() / 1e6).cast(pl.String)
-    elif dtype != pl.Binary and not dtype.is_nested():
+    elif dtype == pl.Binary:
+        yield name, column.bin.encode("hex")
+    elif not dtype.is_nested():
         yield name, column.cast(pl.String).str.strip_chars().replace("", None)
 
 
-def _parameters(column: pl.Series, name: str) -> Iterator[tuple[str, pl.Series]]:
-    """GA4 keeps the page and the session in a list of keys and typed values."""
-    pairs = column.rename("pair").to_frame().with_row_index().explode("pair").unnest("pair")
-    value = pl.coalesce(pl.col("value").struct.field("^(string|int)_value$").cast(pl.String))
-    for key in _PARAMETERS:
-        found = pairs.filter(pl.col("key") == key).select("index", value=value)
-        empty = pl.repeat(None, len(column), dtype=pl.String, eager=True)
-        yield f"{name}.{key}", empty.scatter(found["index"], found["value"])
+def _decoded_cells(column: pl.Series, name: str, settings: InputSettings) -> pl.Series:
+    texts = column.str.replace_all(r"\s*[\r\n]\s*", " ").fill_null("null")
+    # BigQuery's console wraps the cell in an object with the column's name. Do the same for all.
+    opening = f'{{"{name}":'
+    texts = texts.zip_with(
+        texts.str.contains(rf'^\{{\s*"{pl.escape_regex(name)}"'), opening + texts + "}"
+    )
+    objects, is_object = decode_objects(Lines(_joined(texts)), settings)
+    rows = pl.select(pl.when(is_object).then(is_object.cum_sum() - 1)).to_series()
+    decoded = objects.get_column(name, default=pl.Series([None] * len(objects))).gather(rows)
+    return decoded if decoded.dtype.is_nested() else column.clear(len(column))
 
 
-def _holds_json(name: str) -> bool:
-    return f"{name.lower()}." in CONTAINERS and name.lower() != "request"
+def _parameters(
+    column: pl.Series, name: str, settings: InputSettings
+) -> Iterator[tuple[str, pl.Series]]:
+    """A list of keys and values, in which GA4 keeps the page and the session."""
+    pairs = (
+        column.rename("pair")
+        .to_frame()
+        .with_row_index()
+        .explode("pair")
+        .unnest("pair")
+        .rename(str.lower)
+    )
+    if not {"key", "value"} <= {*pairs.columns}:
+        return
+    value = pl.col("value")
+    if isinstance(pairs.schema["value"], pl.Struct):
+        value = pl.coalesce(value.struct.unnest().cast(pl.String))
+    for key in sorted(pairs["key"].drop_nulls().unique()):
+        if is_wanted(f"{name}.{key}", settings):
+            found = pairs.filter(pl.col("key") == key).select("index", value=value.cast(pl.String))
+            empty = pl.repeat(None, len(column), dtype=pl.String, eager=True)
+            yield f"{name}.{key}", empty.scatter(found["index"], found["value"])
+
+
+def holds_json(name: str) -> bool:
+    return f"{name.lower()}." in CONTAINERS and not name.lower().endswith("request")
 
 
 def _parsed(text: str) -> Shape | None:

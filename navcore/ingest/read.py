@@ -1,5 +1,6 @@
 """Reading files into one table of events. No rule is applied, so rules can change without it."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -30,8 +31,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_RECORDS_IN_MEMORY = 40_000_000
-# Files that exports put beside their data.
-_COMPANIONS = ("manifest.json", "_success")
+# Files that lie beside the data in exports and log folders.
+_COMPANION = re.compile(
+    r"(^|/)(_success|(readme|license)[^/]*|[^/]*manifest\.json|[^/]*error[._]log[^/]*)$",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -86,7 +90,7 @@ def read_frame(frame: "pd.DataFrame", settings: InputSettings) -> Records:
 
 def data_files(archive: Source, *, is_alone: bool) -> Iterable[Source]:
     for source in archive.members():
-        if (is_alone and source is archive) or not source.name.lower().endswith(_COMPANIONS):
+        if (is_alone and source is archive) or not _COMPANION.search(source.name):
             yield source
 
 
@@ -120,8 +124,8 @@ def read_file(
             raise InputError(
                 f"Most of {name} cannot be read ({summary.layout.format}): "
                 f"{summary.unreadable:,} of "
-                f"{summary.unreadable + summary.records:,} records lack a time, a page or the "
-                "right fields. "
+                f"{summary.unreadable + summary.records:,} records lack a page, the right "
+                "fields, or a time in a form that Navcore knows. "
                 f"The first is: {''.join(summary.examples[:1])[:300]}"
             )
     return replace(summary, line_hashes=np.concatenate(hashes))

@@ -8,7 +8,7 @@ import polars as pl
 
 from navcore.ingest.records import Batch, Layout
 
-ARROW = r"-+>|=>|→|»|>"
+ARROW = r"-+>|=>|→|⇒|➔|»|>"
 _BACK = "<"
 _MSWEB = re.compile(r'^C,"?\d+"?,\d+\s*\nV,\d+,1', re.MULTILINE)
 _MSNBC = re.compile(r"\s*% Different categories[^\n]*\s+([^\n]+)\s+% Sequences:")
@@ -34,7 +34,9 @@ def read_msweb(text: str) -> Batch:
 
 def read_sequences(text: str) -> Batch:
     categories = _MSNBC.match(text)
-    lines = pl.read_lines(text[categories.end() if categories else 0 :].encode(), name="path")
+    lines = pl.read_lines(
+        text[categories.end() if categories else 0 :].replace("\xa0", " ").encode(), name="path"
+    )
     path = pl.col("path")
     lines = lines.select(path.str.strip_chars()).filter(
         path != "", ~path.str.contains(r"^(#( |$)|%( |$)|@[A-Z]+|```)")
@@ -51,6 +53,12 @@ def read_sequences(text: str) -> Batch:
 def split_paths(rows: pl.DataFrame) -> pl.DataFrame:
     """One event for each page in the `path` column. Other columns are repeated."""
     path, url = pl.col("path"), pl.col("url")
+    if (
+        rows["path"].head(_LINES_TO_JUDGE).str.contains(r"^\[.*\]$").all()
+    ):  # lists, as programs print them
+        rows = rows.with_columns(
+            path.str.strip_chars("[]'\"").str.replace_all(r"""['"]?, *['"]?""", "\t") + "\t"
+        )
     sample = rows["path"].gather_every(len(rows) // _LINES_TO_JUDGE + 1)
     if sample.str.contains(ARROW).sum() * 20 > len(sample) and not sample.str.contains("\t").all():
         pages = path.str.replace_all(ARROW, "\t").str.split("\t")
@@ -73,7 +81,7 @@ def _separator(sample: pl.Series) -> str:
     """Names may hold spaces, and now and then a comma, so the rarer marks are asked first."""
     lines = {mark: sample.str.contains(mark, literal=True).sum() for mark in "\t;|, "}
     most = max(lines.values())
-    return next(mark for mark, count in lines.items() if count * 2 > most or mark == " ")
+    return next(mark for mark, count in lines.items() if count * 4 > most or mark == " ")
 
 
 def _with_back_clicks_resolved(events: pl.DataFrame) -> pl.DataFrame:

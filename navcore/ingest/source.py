@@ -1,6 +1,7 @@
 """Named bytes, and how to unpack them."""
 
 import io
+import tarfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -13,7 +14,7 @@ from xopen import xopen
 from navcore.errors import InputError
 
 BLOCK_BYTES = 16 * 2**20
-# Logs are read a block at a time. Tables, sequences and the files in a zip are read whole.
+# Logs are read a block at a time. Tables, sequences and the files in an archive are read whole.
 MAX_WHOLE_BYTES = 2**30
 # Real logs shrink 10 to 50 times. Small files may do as they like.
 MAX_EXPANSION, _ALWAYS_ALLOWED = 500, 64 * 2**20
@@ -60,10 +61,10 @@ class Source:
         return self.stored_size * (_USUAL_EXPANSION if is_packed else 1)
 
     def members(self, depth: int = 0) -> Iterator["Source"]:
-        """The files of a zip archive, or else this file alone."""
+        """The files of a zip or tar archive, or else this file alone."""
         with self._faults(), self._raw() as raw:
             if raw.read(4) != ZIP_START:
-                yield self
+                yield from self._tar_members(depth) if self.head()[257:262] == b"ustar" else [self]
                 return
             archive = zipfile.ZipFile(raw)
             sizes = [entry.file_size for entry in archive.infolist()]
@@ -72,19 +73,17 @@ class Source:
             if "[Content_Types].xml" in archive.namelist():  # a workbook
                 yield self
                 return
-            if depth == MAX_NESTING:
-                raise InputError(
-                    f"{self.name} nests archives deeper than the limit, {MAX_NESTING}."
-                )
-            entries = [entry for entry in archive.infolist() if _is_data(entry)]
+            entries = [
+                entry
+                for entry in archive.infolist()
+                if not entry.is_dir() and _is_data(entry.filename)
+            ]
             if not entries:
                 raise InputError(f"{self.name} is an archive with no file in it.")
             if any(entry.flag_bits & 1 for entry in entries):
                 raise InputError(f"{self.name} is protected by a password. Unpack it first.")
             for entry in entries:
-                yield from Source(f"{self.name}/{entry.filename}", archive.read(entry)).members(
-                    depth + 1
-                )
+                yield from self._member(entry.filename, archive.read(entry), depth)
 
     def head(self) -> bytes:
         """The first bytes, decompressed: enough to recognise the format."""
@@ -130,6 +129,19 @@ class Source:
         text = content.decode(detected["encoding"], "replace")
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
+    def _tar_members(self, depth: int) -> Iterator["Source"]:
+        with self._opened() as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
+            for entry in archive:
+                self._check_expansion(entry.offset_data + entry.size)
+                self._check_whole(entry.size)
+                if entry.isfile() and _is_data(entry.name) and (file := archive.extractfile(entry)):
+                    yield from self._member(entry.name, file.read(), depth)
+
+    def _member(self, name: str, content: bytes, depth: int) -> Iterator["Source"]:
+        if depth == MAX_NESTING:
+            raise InputError(f"{self.name} nests archives deeper than the limit, {MAX_NESTING}.")
+        return Source(f"{self.name}/{name}", content).members(depth + 1)
+
     def _raw(self) -> AbstractContextManager[IO[bytes]]:
         if isinstance(self.content, bytes):
             return io.BytesIO(self.content)
@@ -161,11 +173,10 @@ class Source:
         if size > MAX_WHOLE_BYTES:
             raise InputError(
                 f"{self.name} holds more than {MAX_WHOLE_BYTES // 2**30} GB, the limit for one "
-                "table or for one file in a zip. "
+                "table or for one file in an archive. "
                 "Split it into several files, or unpack it."
             )
 
 
-def _is_data(entry: zipfile.ZipInfo) -> bool:
-    parts = PurePosixPath(entry.filename).parts
-    return not entry.is_dir() and not any(part.startswith((".", "__MACOSX")) for part in parts)
+def _is_data(name: str) -> bool:
+    return not any(part.startswith((".", "__MACOSX")) for part in PurePosixPath(name).parts)

@@ -12,7 +12,16 @@ _DATE_AND_TIME = (
     r"(?:[:.](?<second>[0-9]{2})(?:[.,](?<fraction>[0-9]+))?)?\s*(?<half>[ap]m)?)?"
     r"\s*(?:z|utc|gmt)?\s*(?:(?<sign>[+-])(?<zone_hours>[0-9]{1,2}):?(?<zone_minutes>[0-9]{2})?)?$"
 )
-_COMPACT = r"^((?:19|20)\d\d)(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d)z?)?$"
+_COMPACT = r"^((?:19|20)\d\d)(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d)?z?)?$"
+_YEAR_LAST = r"([a-z]{3} +\d\d?) (\d\d:\d\d:\d\d.*) (\d{4})$"
+_ZONES = {
+    " est": " -05",
+    " edt": " -04",
+    " pst": " -08",
+    " pdt": " -07",
+    " cet": " +01",
+    " cest": " +02",
+}
 _CLOCK_ONLY = r"^(\d{1,2}:\d\d:\d\d)"
 _USUAL_LAYOUTS = (
     "%d/%b/%Y:%H:%M:%S %z",
@@ -34,6 +43,8 @@ def parse_times(texts: pl.Series, date_order: str) -> pl.Series:
 
     Raises InputError when `date_order` is "auto" and the dates leave day and month open.
     """
+    if isinstance(texts.dtype, pl.Datetime):
+        return texts.dt.epoch("us")
     sample = texts.gather_every(len(texts) // 50 + 1).drop_nulls()
     if _numbers(sample).null_count() * 2 < len(sample) and not sample.str.contains(_COMPACT).all():
         return _from_numbers(texts)
@@ -78,7 +89,12 @@ def _from_calendar(texts: pl.Series, date_order: str) -> pl.Series:
     parts = (
         texts.str.to_lowercase()
         .str.replace(_COMPACT, "$1-$2-$3 $4:$5:$6")
-        .str.strip_suffix(" ::")
+        .str.replace(r" ::$|:$", "")
+        .str.replace(r" \(.*\)$", "")
+        .str.replace(r"([+-]\d{4}) [a-z]+$", "$1")
+        .str.replace_many(_ZONES)
+        .str.replace(r",? (@|at) ", " ")
+        .str.replace(_YEAR_LAST, "$1 $3 $2")
         .str.replace(_CLOCK_ONLY, "1970-01-01 $1")
         .str.extract_groups(_DATE_AND_TIME)
         .struct.unnest()

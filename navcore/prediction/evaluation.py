@@ -80,6 +80,12 @@ class Evaluation:
 
     @property
     def verdict(self) -> str:
+        unknown = float((self.cases.hidden < 0).mean())
+        if unknown > 0.5:
+            return (
+                f"{percent(unknown)} of the hidden pages never occur in the training sessions, "
+                "so no model can name them and the scores say little."
+            )
         recall = percent(self.scores[self.best].recall[self.short_list - 1])
         return (
             f"{self.against_the_chain} {TITLES[self.best]} scores highest, with the hidden page "

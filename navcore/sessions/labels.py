@@ -35,12 +35,17 @@ def label_pages(
         weights = texts.replace_strict(counts["url"], counts["count"])
         queries, found = routing.routing_queries(texts, weights, settings)
         parameters.extend(found)
-        paths = urls.page_labels(texts)
+        paths = urls.without_queries(texts) if ready_made else urls.page_labels(texts)
         return ((_commonest_spelling(paths, weights) if ignores_case else paths) + queries).cast(
             new_categories()
         )
 
-    before = views["url"] if ready_made else per_distinct(views["url"], cleaned)
+    # An export holds names that are final, routing parameters included.
+    before = (
+        views["url"]
+        if "still_open" in views.columns and ready_made
+        else per_distinct(views["url"], cleaned)
+    )
     if not ready_made and (hosts := _several_hosts(views)) is not None:
         before = (hosts + before.cast(pl.String)).cast(new_categories())
     renamings = before.rename("before").value_counts(name="views").cast({"before": pl.String})
@@ -76,7 +81,9 @@ def _several_hosts(views: pl.DataFrame) -> pl.Series | None:
         served = per_distinct(views["host"], urls.site_names)
         hosts = served.zip_with((served != "") & per_distinct(views["url"], urls.is_url), hosts)
     # A stray request for another site, as proxy scanners send, does not make a second site.
-    named = hosts.filter(hosts != "")
+    named = hosts.filter(
+        (hosts != "") & per_distinct(hosts, lambda texts: texts.str.contains(r"\.[a-z]"))
+    )
     return hosts if len(named) * 2 > len(hosts) and (named != named[0]).any() else None
 
 

@@ -13,10 +13,11 @@ _NUMBERED = r"^(p|id|page_?id|pid|cat|itemid|articleid|topic)$"
 _PRIVATE = (
     r"^(q|s|k|kw|term|text|find|u|e|to|ref|from|src|source|name|code|state|lang|sort|order)$|"
     r"search|query|keyword|"
-    r"token|key|mail|user|sess|sid|pass|auth|sig|hash|nonce|secret|phone|login|redirect|utm_|clid"
+    r"token|key|mail|user|sess|sid|pass|auth|sig|hash|nonce|secret|phone|login|redirect|utm_|clid|"
+    r"customer|client|member|account|campaign|gad_"
 )
 _SCRIPT = r"(?i)/$|\.(php\d?|aspx?|cgi|jsp|do|cfm|pl)$"
-_PLAIN_VALUE = r"^[\w/:.-]{1,60}$"
+_PLAIN_VALUE = r"^[\w/:.,'()! +-]{1,100}$"
 _MOST_PARAMETERS = 3
 
 
@@ -76,7 +77,7 @@ def _detected(pairs: pl.DataFrame, all_views: int) -> pl.DataFrame:
             presence=views.sum() / pl.col("path_views").first(),
             weight=pl.col("path_views").first() / all_views,
             values=pl.col("value").n_unique(),
-            plain=share_of(r"^[\w/:.%-]{1,60}$"),
+            plain=share_of(r"^[\w/:.,'()!%+-]{1,200}$"),
             numeric=share_of(r"^\d+$"),
         )
     )
@@ -86,17 +87,17 @@ def _detected(pairs: pl.DataFrame, all_views: int) -> pl.DataFrame:
     )
     by_use = (
         is_worded
+        & (pl.col("path") != "/")
         & (pl.col("weight") >= 0.5)
         & (pl.col("presence") >= 0.7)
         & (pl.col("values") >= 3)
         & (views >= 5 * pl.col("values"))
     )
     return (
-        stats.filter(
-            pl.col("presence") >= 0.3,
-            pl.col("values") >= 2,
-            pl.col("plain") >= 0.9,
-            by_name | by_use,
+        stats.filter(pl.col("plain") >= 0.9, by_name | by_use)
+        # Several names may share the job, as p, page_id and cat do in WordPress.
+        .filter(
+            pl.col("presence").sum().over("path") >= 0.3, pl.col("values").sum().over("path") >= 2
         )
         .sort("presence", "name", descending=[True, False])
         .group_by("path")

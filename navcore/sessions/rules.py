@@ -8,12 +8,12 @@ import numpy as np
 import polars as pl
 
 from navcore.arrays import Ints
+from navcore.ingest.field_names import PAGE_VIEW_EVENT
 from navcore.ingest.records import MOST_EXAMPLES, ROWS_PER_FILE, Inventory, per_distinct
 from navcore.sessions import agents, referrers, robots, urls
 from navcore.sessions.ledger import SWITCHES
 from navcore.settings import SessionSettings
 
-_PAGE_VIEW_EVENT = r"(?i)page[ _]?view|screen[ _]?view|^\$screen$|^page$"
 _MINUTE = 60_000_000
 
 
@@ -156,7 +156,7 @@ class Partition:
     def _is_page_view_event(self) -> pl.Series:
         return per_distinct(
             self._events["event"],
-            lambda names: names.str.contains(_PAGE_VIEW_EVENT) | (names == ""),
+            lambda names: names.str.contains(PAGE_VIEW_EVENT) | (names == ""),
         )
 
     @cached_property
@@ -165,12 +165,12 @@ class Partition:
 
     @cached_property
     def _is_named_robot(self) -> pl.Series:
-        by_score = self._flag("is_robot")
-        return (
-            per_distinct(self._events["agent"], agents.is_named_robot) | by_score
-            if self._has("agent")
-            else by_score
-        )
+        if not self._has("agent"):
+            return self._flag("is_robot")
+        by_name = per_distinct(self._events["agent"], agents.is_named_robot)
+        if not self._has("status"):  # an app sends its events through a library that is on the list
+            by_name &= per_distinct(self._events["url"], urls.is_url)
+        return by_name | self._flag("is_robot")
 
     @cached_property
     def _requests(self) -> pl.DataFrame:

@@ -6,34 +6,41 @@ from urllib.parse import unquote
 
 import polars as pl
 
-_ORIGIN = r"^(?i:https?)://(?:[^/?#@]*@)?([^/?#]*)"
+# A scheme and a host, or a host that plainly is one.
+_ORIGIN = (
+    r"^(?i:[a-z][a-z+.-]*://(?:[^/?#@]*@)?([^/?#]*)|(www\.[a-z0-9.-]+|"
+    r"(?:[a-z0-9-]+\.)+[a-z]{2,6})/)"
+)
+_QUERY = r"(?s)[?;&][\w%.\[\]-]+=.*"
 _ASSET = (
     r"(?i)\.(css|m?js|map|png|jpe?g|gif|webp|avif|svgz?|ico|bmp|tiff?|xbm|woff2?|ttf|otf|eot|"
     r"mp[34g]|mpeg|m4[av]|webm|og[gv]|wav|avi|mov|flv|swf|m3u8|wasm|webmanifest|"
-    r"zip|gz|tgz|bz2|xz|rar|7z|exe|dmg|msi|iso)$|^/(robots|ads|humans)\.txt$"
+    r"zip|gz|tgz|bz2|xz|rar|7z|exe|dmg|msi|iso|axd|htc)$|^/bundles/|^/(robots|ads|humans)\.txt$"
 )
 _FEED_OR_API = (
     r"(?i)\.(json|xml|rss|atom|rdf)$|/(feed|rss2?|atom|trackback)$|"
     r"^/(api|graphql|wp-json|_next|cdn-cgi|\.well-known)(/|$)|"
-    r"/(xmlrpc|wp-cron|admin-ajax|load-scripts|load-styles)\.php$"
+    r"/(xmlrpc|wp-cron|admin-ajax|load-scripts|load-styles|wp-tinymce)\.php$"
 )
 _EMAIL = r"[^/\s@]+(@|%40)[^/\s@]+\.[a-zA-Z]{2,}"
 # Long runs of hex digits, UUIDs and JSON web tokens.
 _TOKEN = r"[0-9a-fA-F]{24,}|[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|eyJ[\w-]+\.[\w.-]+"
-_UNBROKEN_RUN = re.compile(r"[A-Za-z0-9]{20,}")
+_UNBROKEN_RUN = re.compile(r"[A-Za-z0-9_-]{20,}")
 
 
 def is_url(texts: pl.Series) -> pl.Series:
     """False for event names, which are left as they are."""
-    return texts.str.contains(r"^(/|(?i:https?)://)")
+    return texts.str.contains(f"^/|{_ORIGIN}")
 
 
 def kinds(texts: pl.Series) -> pl.Series:
     """Flags for each text: `asset`, `feed` (or API call), `robots_file` and `icon`."""
     path, is_address = paths(texts), is_url(texts)
-    is_feed_query = texts.str.contains(r"[?&]feed=(rss|atom|rdf|comments)")
+    is_feed_query = texts.str.contains(
+        r"[?&](feed=(rss|atom|rdf|comments)|(relatedposts|wc-ajax|rest_route|ajax)=|format=json)"
+    )
     flags = {
-        "asset": path.str.contains(_ASSET),
+        "asset": path.str.contains(_ASSET) & ~path.str.starts_with("/wiki/"),
         "feed": path.str.contains(_FEED_OR_API) | is_feed_query,
         "robots_file": path == "/robots.txt",
         "icon": path.str.contains(r"favicon|apple-touch-icon"),
@@ -43,7 +50,9 @@ def kinds(texts: pl.Series) -> pl.Series:
 
 def hosts(texts: pl.Series) -> pl.Series:
     """The site that each absolute URL names, and "" for any other text."""
-    return site_names(texts.str.extract(_ORIGIN).fill_null(""))
+    return site_names(
+        texts.str.extract(_ORIGIN, 1).fill_null(texts.str.extract(_ORIGIN, 2)).fill_null("")
+    )
 
 
 def site_names(hosts: pl.Series) -> pl.Series:
@@ -52,18 +61,27 @@ def site_names(hosts: pl.Series) -> pl.Series:
 
 def page_labels(texts: pl.Series) -> pl.Series:
     """The decoded path, without host, query, fragment, trailing slash or anything private."""
-    return without_private_parts(decoded(paths(texts)).zip_with(is_url(texts), texts))
+    return without_private_parts(
+        without_queries(decoded(paths(texts)).zip_with(is_url(texts), texts))
+    )
+
+
+def without_queries(names: pl.Series) -> pl.Series:
+    return names.str.replace(_QUERY, "")
 
 
 def without_private_parts(names: pl.Series) -> pl.Series:
-    """A name that is no URL may well be a hash that stands for a page, so only addresses go from
-    it.
-    """
+    """A name that is no URL may be a hash that stands for a page, so it loses only addresses."""
     return masked(names).zip_with(is_url(names), names.str.replace_all(_EMAIL, ":email"))
 
 
 def paths(texts: pl.Series) -> pl.Series:
-    bare = texts.str.replace(_ORIGIN, "").str.replace(r"(?s)([?#]|;(?i:jsessionid)=).*", "")
+    """A fragment such as #/cart is a single-page app's path, and is kept."""
+    bare = (
+        texts.str.replace(_ORIGIN, "")
+        .str.replace(r"(\?[^#]*)?#!?/", "/")
+        .str.replace(r"(?s)[?#].*", "")
+    )
     return "/" + bare.str.replace_all(r"/{2,}", "/").str.strip_chars("/")
 
 
@@ -75,7 +93,9 @@ def masked(texts: pl.Series) -> pl.Series:
     """With e-mail addresses and tokens replaced by placeholders."""
     texts = texts.str.replace_all(_EMAIL, ":email").str.replace_all(_TOKEN, ":token")
     return _rewritten(
-        texts, _UNBROKEN_RUN.pattern, lambda text: _UNBROKEN_RUN.sub(_masked_if_random, text)
+        texts,
+        r"\d[A-Za-z].*(\d[A-Za-z]|[A-Z])|[A-Z].*\d[A-Za-z]",
+        lambda text: _UNBROKEN_RUN.sub(_masked_if_random, text),
     )
 
 
@@ -88,5 +108,9 @@ def _rewritten(texts: pl.Series, pattern: str, rewrite: Callable[[str], str]) ->
 
 
 def _masked_if_random(run: re.Match[str]) -> str:
-    """Words seldom switch between letters and digits. Tokens do so all the time."""
-    return ":token" if len(re.findall(r"\d+[A-Za-z]", run[0])) >= 3 else run[0]
+    """Words seldom switch from digits to letters, or between cases. Tokens do so all the time."""
+    switches = max(len(re.findall(r"\d[A-Za-z]", part)) for part in re.split("[-_]", run[0]))
+    has_digits_and_cases = re.search(r"\d[A-Za-z]", run[0]) and len(
+        re.findall(r"[a-z\d][A-Z]", run[0])
+    ) * 5 >= len(run[0])
+    return ":token" if switches >= 3 or has_digits_and_cases else run[0]

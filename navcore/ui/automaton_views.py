@@ -83,14 +83,19 @@ def summary(learning: Learning) -> None:
     text = f"The {start} has {counted(automaton.initial_states, 'state')}"
     text += (
         f", which merge into {len(automaton):,}."
-        if automaton.settings.merge
-        else ", left as they are."
+        if len(automaton) < automaton.initial_states
+        else ", and none is merged."
     )
     if automaton.is_anchored and automaton.settings.merge and work.sessions().in_click_order:
         standing = sum(not arrival.explained_by for arrival in arrivals())
         pages = counted(len(automaton.pages), "page")
         if standing:
             text += f" On {standing} of {pages}, what visitors do next goes with how they arrived."
+        elif len(automaton) > len(automaton.pages) + 1:
+            text += (
+                " Some pages have several states, but no difference between them holds up when "
+                "recounted."
+            )
         else:
             text += " On no page does the next step clearly go with the way in."
     show.lead(text)
@@ -137,7 +142,7 @@ def graph(learning: Learning) -> None:
         show.sentence(
             f"Of {counted(exits.total, 'view' if state else 'session')}, {percent(exits.value)} "
             "leave the site here "
-            f"(95% interval: {percent(low)} to {percent(high)}). Sessions that may still be open "
+            f"(95% interval: {low:.1%} to {high:.1%}). Sessions that may still be open "
             "are left out."
         )
     else:

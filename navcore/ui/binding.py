@@ -47,5 +47,7 @@ def views(name: str, titles: list[str]) -> str:
     """A switch between the views of a page. Only the one chosen is computed."""
     options = choice(name, titles[0], titles)
     return str(
-        st.segmented_control("View", titles, required=True, label_visibility="collapsed", **options)
+        st.segmented_control(
+            "View", titles, required=True, wrap=True, label_visibility="collapsed", **options
+        )
     )

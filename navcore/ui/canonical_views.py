@@ -24,8 +24,8 @@ from navcore.output import table_csv
 from navcore.progress import Progress
 from navcore.sessions.model import Sessions
 from navcore.settings import CanonicalSettings
-from navcore.ui import components, pickers, show, work, workspace
-from navcore.ui.binding import change, choice, choose, chosen, setting
+from navcore.ui import components, pickers, show, uploading, work, workspace
+from navcore.ui.binding import change, choice, chosen, setting
 from navcore.wording import counted, listed, path_text, percent, shortened
 
 _METHODS = {"cover": "Cover", "cut": "Cut (the paper's)"}
@@ -120,10 +120,10 @@ def _options() -> None:
         format_func=_COSTS.__getitem__,
         **setting("canonical", "cost"),
     )
-    st.file_uploader(
+    uploading.side_files(
         "The site's links, two pages a line. Otherwise the observed transitions are used.",
-        key="link file",
-        on_change=_read_link_file,
+        "links",
+        _read_link_files,
     )
     st.slider(
         "Unexplained beyond this distance",
@@ -138,14 +138,10 @@ def _options() -> None:
     )
 
 
-def _read_link_file() -> None:
-    file = st.session_state["link file"]
-    try:
-        pairs = file and Sessions.from_paths(read_links(Source(file.name, file.getvalue())))
-        site_links(work.sessions(), pairs)
-        choose("links", pairs)
-    except InputError as error:
-        workspace.current().problem = str(error)
+def _read_link_files(sources: list[Source]) -> Sessions:
+    pairs = Sessions.from_paths(pair for source in sources for pair in read_links(source))
+    site_links(work.sessions(), pairs)
+    return pairs
 
 
 def _links() -> Links:
@@ -235,8 +231,9 @@ def page_graph(found: Found) -> None:
     drawn = group.behaviors[: charts.MOST_DRAWN]
     show.aside(
         "Canonical paths are bold, in the colours of their cards, and their commonest variants "
-        f"thin. These {len(drawn)} stand "
-        f"for {percent(sum(behavior.share for behavior in drawn))} of the compared sessions."
+        "thin. "
+        f"Showing the behaviors of {percent(sum(behavior.share for behavior in drawn))} of the "
+        "compared sessions."
     )
 
 

@@ -9,14 +9,12 @@ import streamlit as st
 from navcore.canonical.agreement import Agreement, coding_sheet, codings_of, compare_with_coders
 from navcore.canonical.search import Search
 from navcore.charts import behaviors as charts
-from navcore.errors import InputError
 from navcore.ingest.side_tables import read_codings
-from navcore.ingest.source import Source
 from navcore.output import table_csv
 from navcore.samples import GENERATOR_LABELS, STUDY
 from navcore.sessions.model import Sessions
-from navcore.ui import canonical_views, components, show, work, workspace
-from navcore.ui.binding import choice, choose, chosen
+from navcore.ui import canonical_views, components, show, uploading, work, workspace
+from navcore.ui.binding import choice, chosen
 from navcore.wording import counted
 
 
@@ -40,12 +38,10 @@ def agreement() -> None:
             lambda: table_csv(coding_sheet(codings_of(sessions, groups, None))),
             "coding-sheet.csv",
         )
-        st.file_uploader(
+        uploading.side_files(
             "Filled-in sheets",
-            accept_multiple_files=True,
-            key="sheets",
-            on_change=_read_sheets,
-            label_visibility="collapsed",
+            "codings",
+            lambda sheets: tuple(row for sheet in sheets for row in read_codings(sheet)),
         )
     if not codings:
         return
@@ -63,16 +59,6 @@ def agreement() -> None:
         dict.fromkeys(errors, "%.2f"),
     )
     _side_by_side(agreements)
-
-
-def _read_sheets() -> None:
-    try:
-        sheets = [
-            read_codings(Source(file.name, file.getvalue())) for file in st.session_state["sheets"]
-        ]
-        choose("codings", tuple(row for sheet in sheets for row in sheet))
-    except InputError as error:
-        workspace.current().problem = str(error)
 
 
 def _side_by_side(agreements: list[Agreement]) -> None:

@@ -25,7 +25,10 @@ def comparison(lead: DeltaGenerator) -> None:
     steps = work.remembered("next steps", lambda: NextSteps(work.sessions()))
     chosen_sides = _sides(steps)
     if chosen_sides is None:
-        show.notice("These sessions have no attribute, and no second day, to compare by.")
+        show.notice(
+            "These sessions are all from one day and alike in every attribute, so there are no "
+            "two groups to compare."
+        )
         return
     sides, tries = chosen_sides
     (one_name, one), (other_name, other) = sides.items()
@@ -33,8 +36,8 @@ def comparison(lead: DeltaGenerator) -> None:
     with lead:
         if not shifts:
             show.lead(
-                f"No next step differs between {one_name} and {other_name} by more than chance "
-                "would give."
+                f"No next step differs by more than chance would give: {one_name}, against "
+                f"{other_name}."
             )
             return
         top = shifts[0]

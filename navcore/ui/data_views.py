@@ -7,7 +7,7 @@ from navcore.arrays import largest_first
 from navcore.charts import overview as charts
 from navcore.sessions.ledger import SWITCHES
 from navcore.ui import show, work, workspace
-from navcore.ui.binding import change, choice, setting
+from navcore.ui.binding import change, choice, choose, setting
 from navcore.ui.session_table import session_table
 from navcore.wording import duration, listed, percent
 
@@ -32,7 +32,10 @@ _RULE_ARROW = "=>"
 def summary() -> None:
     loaded = workspace.current().loaded
     sessions = work.sessions()
-    show.lead(loaded.sentence)
+    in_segment = f" The figures and charts show the {len(sessions):,} in the segment." * (
+        sessions is not loaded.sessions
+    )
+    show.lead(loaded.sentence + in_segment)
     figures = {
         "median pages in a session": f"{np.median(sessions.lengths):g}",
         "one-page visits": percent(float((sessions.lengths == 1).mean())),
@@ -190,11 +193,11 @@ def pages() -> None:
             ),
             **setting("sessions", "section_depth"),
         )
-        options = setting(
-            "sessions",
-            "page_rules",
-            lambda pairs: "\n".join(f" {_RULE_ARROW} ".join(pair) for pair in pairs),
+        # What was typed stays in the box even if it is not a valid rule yet.
+        in_force = "\n".join(
+            f" {_RULE_ARROW} ".join(pair) for pair in own.settings.sessions.page_rules
         )
+        options = choice(f"page rules typed over {in_force}", in_force)
         st.text_area(
             "Page rules, one a line",
             placeholder=f"^/blog/ {_RULE_ARROW} /blog/:post",
@@ -203,13 +206,14 @@ def pages() -> None:
                 "first match wins."
             ),
             key=options["key"],
-            on_change=lambda: _set_page_rules(st.session_state[options["key"]]),
+            on_change=lambda: _set_page_rules(options["key"]),
         )
     with preview:
         show.table(own.loaded.pages_frame(), "pages", height=470)
 
 
-def _set_page_rules(text: str) -> None:
+def _set_page_rules(key: str) -> None:
+    text = st.session_state[key]
     lines = [line.rpartition(_RULE_ARROW) for line in text.splitlines() if line.strip()]
     if broken := [line for line in lines if not (line[0].strip() and line[2].strip())]:
         workspace.current().problem = (
@@ -219,6 +223,10 @@ def _set_page_rules(text: str) -> None:
         change(
             "sessions", page_rules=[(pattern.strip(), name.strip()) for pattern, _, name in lines]
         )
+    if workspace.current().problem:
+        choose(key, text)
+    else:
+        workspace.current().choices.pop(key, None)
 
 
 def sessions_list() -> None:

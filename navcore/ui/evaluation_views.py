@@ -8,7 +8,6 @@ from navcore.charts import evaluation as charts
 from navcore.charts.bars import labelled_bars
 from navcore.charts.cards import chips
 from navcore.charts.style import MODEL_COLOURS
-from navcore.errors import InputError
 from navcore.ingest.read import read_sources
 from navcore.ingest.source import Source
 from navcore.prediction.cases import Predictor
@@ -20,7 +19,7 @@ from navcore.progress import Progress, part
 from navcore.sessions.model import Sessions
 from navcore.sessions.sessionize import sessionize
 from navcore.settings import MODEL_NAMES, AutomatonSettings, ModelName
-from navcore.ui import pickers, show, work, workspace
+from navcore.ui import pickers, show, uploading, work, workspace
 from navcore.ui.binding import change, choose, chosen, setting
 from navcore.wording import counted, percent, shortened
 
@@ -43,7 +42,7 @@ def controls() -> None:
             "Models",
             MODEL_NAMES,
             format_func=TITLES.__getitem__,
-            **setting("evaluation", "models", list),
+            **(setting("evaluation", "models", list) | {"on_change": _set_models}),
         )
         left, right = st.columns(2)
         left.selectbox(
@@ -59,28 +58,16 @@ def controls() -> None:
             help="The place on the list that is seen half as often as the first.",
             **setting("evaluation", "half_life", float),
         )
-        st.file_uploader(
-            "Test on other files instead",
-            accept_multiple_files=True,
-            key="test files",
-            on_change=_read_test_files,
-        )
-        if chosen("test set") is not None:
-            st.button("Go back to a split", on_click=choose, args=("test set", None))
+        uploading.side_files("Test on other files instead", "test set", _read_test_files)
 
 
-def _read_test_files() -> None:
-    own = workspace.current()
-    sources = [Source(file.name, file.getvalue()) for file in st.session_state["test files"]]
-    try:
-        choose(
-            "test set",
-            sessionize(read_sources(sources, own.settings.input), own.settings.sessions).sessions
-            if sources
-            else None,
-        )
-    except InputError as error:
-        own.problem = str(error)
+def _set_models() -> None:
+    change("evaluation", models=st.session_state["evaluation.models"] or ["markov"])
+
+
+def _read_test_files(sources: list[Source]) -> Sessions:
+    settings = workspace.current().settings
+    return sessionize(read_sources(sources, settings.input), settings.sessions).sessions
 
 
 def evaluated() -> Evaluation:
@@ -167,7 +154,11 @@ def paper_experiment() -> None:
             charts.against_alpha(result, "States", lambda score: score.states, log=True),
             "states by alpha",
         )
-    show.table(result.to_frame(), "sweep")
+    table = result.to_frame()
+    shares = {
+        str(column): "percent" for column in table if str(column).startswith(("recall", "followed"))
+    }
+    show.table(table, "sweep", shares | {"MRR": "%.3f", "utility": "%.1f"})
 
 
 def _apply(point: AutomatonSettings) -> None:

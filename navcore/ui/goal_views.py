@@ -28,6 +28,7 @@ def goal_picker() -> Goal:
         pages,
         width=340,
         label_visibility="collapsed",
+        help="The report uses this goal too.",
         **setting("report", "goal", lambda _: page),
     )
     return work.remembered(("goal", page), lambda: Goal(sessions, page))
@@ -36,9 +37,15 @@ def goal_picker() -> Goal:
 def counted_from_sessions(goal: Goal, lead: DeltaGenerator) -> None:
     rate = goal.rate
     with lead:
+        left_out = len(goal.sessions) - rate.total
+        still_open = (
+            f" Another {left_out:,} may still be open when the log ends, and are left out."
+            if left_out > 0.02 * len(goal.sessions)
+            else ""
+        )
         show.lead(
             f"{rate.hits:,} of {counted(rate.total, 'session')} ({percent(rate.value)}) reach "
-            f"{goal.page}."
+            f"{goal.page}.{still_open}"
         )
     left, right = st.columns([3, 2], gap="large")
     behind = st.container()
@@ -105,6 +112,8 @@ def _funnel(goal: Goal, behind: DeltaGenerator) -> None:
         with behind:
             show.heading(f"The sessions that get as far as {steps[step]}")
             session_table(passed[step], "funnel-sessions")
+    if other_ways := goal.rate.hits - counts[-1]:
+        show.aside(f"{other_ways:,} more reach the goal without taking these steps in this order.")
 
 
 def from_the_automaton(goal: Goal, lead: DeltaGenerator) -> None:
@@ -152,5 +161,7 @@ def from_the_automaton(goal: Goal, lead: DeltaGenerator) -> None:
             )
             show.chart(bars.update_xaxes(tickformat=".0%", tickvals=[0, 0.5, 1]), "reliance")
     show.aside(
-        "These are associations, not causes: taking a page away would send its visitors other ways."
+        f"These are the model's figures; counted from finished sessions, {goal.rate.value:.1%} "
+        "reach the goal. "
+        "They are associations, not causes: taking a page away would send its visitors other ways."
     )

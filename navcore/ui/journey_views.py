@@ -76,7 +76,7 @@ def flows(page: str, lead: DeltaGenerator) -> None:
         return
     stops = [found.stops[place] for place in keys[selected]]
     numbers = found.sessions_at(*keys[selected])
-    text = " and ".join(f"{stop_name(stop)} at {step_name(stop.step)}" for stop in stops)
+    text = " and ".join(f"{stop_name(stop).strip('()')}, {step_name(stop.step)}" for stop in stops)
     show.heading(f"{counted(len(numbers), 'session')}: {text}")
     narrower = (numbers, ", ".join(filter(None, (filter_text, text))))
     st.button("Follow only these sessions", on_click=choose, args=(f"{name} among", narrower))
@@ -106,7 +106,7 @@ def _flow_sentence(found: Flows, page: str, filter_text: str) -> str:
         for stop in found.stops
     ):
         parts = [part for part in parts if not part.endswith("leave straight after")]
-    which = f" (with {filter_text})" if filter_text else ""
+    which = f" ({filter_text})" if filter_text else ""
     return f"{counted(total, 'session')}{which} {'views' if total == 1 else 'view'} {page}" + (
         f": {listed(parts)}." if parts else "."
     )

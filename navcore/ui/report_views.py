@@ -52,6 +52,12 @@ def _use_settings() -> None:
 
 def analysed() -> Analysis:
     settings = workspace.current().settings
+    if settings.report.goal and settings.report.goal not in work.sessions().pages:
+        show.notice(
+            f"No session here views the goal page {settings.report.goal}, so the report has no "
+            "goal."
+        )
+        settings = settings.changed(report=settings.report.changed(goal=""))
     key = ("analysis", settings.report.goal, settings.canonical, settings.evaluation)
     return work.computed(key, lambda progress: analyse(work.sessions(), settings, progress))
 

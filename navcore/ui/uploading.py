@@ -2,6 +2,7 @@
 is.
 """
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -10,30 +11,52 @@ import streamlit as st
 
 from navcore.errors import InputError
 from navcore.ingest.source import Source
+from navcore.settings import DEFAULTS
 from navcore.ui import show, work, workspace
-from navcore.ui.binding import change, setting
+from navcore.ui.binding import change, choose, chosen, setting
 from navcore.ui.dataset import Dataset
+from navcore.wording import listed
 
 _DATE_ORDERS = {"auto": "As the dates show", "day-first": "Day first", "month-first": "Month first"}
 _ROLES = ("page", "time", "visitor", "session")
 
 
 def uploader() -> None:
+    def take(sources: list[Source]) -> None:
+        workspace.current().pending, workspace.current().is_new_upload = sources, True
+
+    _file_box("Your own logs, event tables or sequences", "data", take)
+
+
+def side_files(label: str, name: str, read: Callable[[list[Source]], object]) -> None:
+    """Files that go with the data. What `read` makes of them is the choice `name`,
+    until removed.
+    """
+
+    def take(sources: list[Source]) -> None:
+        try:
+            choose(name, read(sources))
+            choose(f"{name} files", [source.name for source in sources])
+        except InputError as error:
+            workspace.current().problem = str(error)
+
+    _file_box(label, name, take)
+    if chosen(name) is not None:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show.aside(f"In use: {listed(chosen(f'{name} files'))}")
+            st.button("Remove", key=f"remove {name}", on_click=choose, args=(name, None))
+
+
+def _file_box(label: str, name: str, take: Callable[[list[Source]], None]) -> None:
     # A new key empties the widget, and frees the uploaded bytes.
-    key = f"upload {st.session_state.setdefault('uploads', 0)}"
+    key = f"{name} upload {st.session_state.setdefault('uploads', 0)}"
 
-    def take() -> None:
-        workspace.current().pending = [
-            Source(file.name, file.getvalue()) for file in st.session_state[key]
-        ]
+    def changed() -> None:
         st.session_state["uploads"] += 1
+        if files := st.session_state[key]:
+            take([Source(file.name, file.getvalue()) for file in files])
 
-    st.file_uploader(
-        "Your own logs, event tables or sequences",
-        accept_multiple_files=True,
-        key=key,
-        on_change=take,
-    )
+    st.file_uploader(label, accept_multiple_files=True, key=key, on_change=changed)
 
 
 def read_pending() -> None:
@@ -41,11 +64,20 @@ def read_pending() -> None:
     if not own.pending:
         return
     sources = own.pending
-    try:
-        with work.progress_bar() as progress:
-            own.open(Dataset.read(sources, own.settings.input, progress))
-    except InputError as error:
-        own.pending, own.refused, own.problem = (), sources, str(error)
+    # Column names or a format that were set for earlier files must not stand in the way of these.
+    attempts = dict.fromkeys([own.settings.input, DEFAULTS.input][: 1 + own.is_new_upload])
+    faults = []
+    for reading in attempts:
+        try:
+            with work.progress_bar() as progress:
+                own.open(Dataset.read(sources, reading, progress))
+            own.settings = own.settings.changed(input=reading)
+            break
+        except InputError as error:
+            faults.append(str(error))
+    else:
+        own.pending, own.refused, own.problem = (), sources, faults[0]
+    own.is_new_upload = False
     st.rerun()
 
 

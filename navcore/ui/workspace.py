@@ -36,6 +36,7 @@ class Workspace:
     stopped: set[Hashable] = field(default_factory=set)
     # Files that are waiting to be read.
     pending: Sequence[Source] = ()
+    is_new_upload: bool = False
     # The last upload, if it could not be used: other settings may yet read it.
     refused: Sequence[Source] = ()
     problem: str = ""

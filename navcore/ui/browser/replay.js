@@ -6,7 +6,7 @@ const players = new WeakMap();
 
 class Player {
   constructor(root, id, overview) {
-    Object.assign(this, { root, id, overview, step: 0, frames: new Map(), playing: false });
+    Object.assign(this, { root, id, overview, step: Number(sessionStorage.getItem(id)), frames: new Map(), playing: false });
     this.stage = new Stage(this.find(".stage"), overview.columns, overview.rows);
     // Most states go in the first steps, so a long run gets a logarithmic axis.
     this.isLong = overview.steps > 200;
@@ -67,6 +67,7 @@ class Player {
 
   show() {
     const frame = this.frames.get(this.step);
+    sessionStorage.setItem(this.id, this.step); // so that the place outlives a switch of view
     this.find(".step").value = this.step;
     this.find(".scrub").value = this.position(this.step);
     this.find(".now").setAttribute("d", `M${1000 * this.position(this.step)},0v70`);

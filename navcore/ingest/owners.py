@@ -1,0 +1,72 @@
+"""Whose each event of a table is: its visitor and its session, as hashes."""
+
+import polars as pl
+
+from navcore.errors import InputError
+from navcore.ingest.cells import Roles, mostly
+from navcore.ingest.records import per_distinct
+from navcore.ingest.requests import first_address, visitor_of
+
+_NO_ID = [
+    "",
+    "-",
+    "-1",
+    "\\N",
+    "null",
+    "NULL",
+    "None",
+    "NaN",
+    "nan",
+    "NA",
+    "N/A",
+    "(not set)",
+    "undefined",
+    "unknown",
+    "anonymous",
+    "guest",
+]
+# An id this long was drawn at random, and so is unique across visitors.
+_RANDOM_ID_LENGTH = 20
+
+
+def owners_of(role: Roles, file_name: str) -> Roles:
+    """Empty if the table names neither. A row's visitor is its first id that is filled, or else its
+    address.
+    """
+    owners: Roles = {}
+    ids = [role[name] for name in role if name.startswith("visitor")]
+    for name in ("visitor", "session"):
+        if name in role and mostly(role[name], r"^\d([.,]\d{1,5})?E\+\d\d$"):
+            raise InputError(
+                f"A spreadsheet has rounded the ids in {file_name}, so visitors are mixed up. "
+                "Export it again without opening it."
+            )
+    visitors = [hashed(column) for column in ids]
+    if addresses := [
+        per_distinct(role[name], _address) for name in role if name.startswith("address")
+    ]:
+        address = pl.select(pl.coalesce(addresses)).to_series()
+        visitors.append(
+            pl.select(visitor_of(pl.lit(address), pl.lit(role.get("agent", "")))).to_series()
+        )
+        owners |= {} if ids else {"address": address}
+    if visitors:
+        owners["visitor"] = pl.select(pl.coalesce(visitors)).to_series()
+    if "session" in role:
+        owners["session"] = hashed(role["session"])
+        # The visitor's id may change at a login, and a random session id needs no help from it.
+        if visitors:
+            is_random = (role["session"].str.len_bytes() >= _RANDOM_ID_LENGTH).fill_null(False)
+            owners["visitor"] = owners["session"].zip_with(is_random, owners["visitor"])
+    if "task" in role and owners:  # each attempt at a task is a session
+        owners["session"] = role["task"].hash(3) ^ owners.get("session", owners.get("visitor", 0))
+    return owners
+
+
+def hashed(ids: pl.Series) -> pl.Series:
+    return pl.select(pl.when(~pl.lit(ids).is_in(_NO_ID)).then(pl.lit(ids).hash())).to_series()
+
+
+def _address(texts: pl.Series) -> pl.Series:
+    """An address or a host name, and null for anything that stands for none."""
+    return first_address(texts).fill_null(texts.replace(_NO_ID, None))
