@@ -45,12 +45,8 @@ def write_file(path: str | Path, content: bytes) -> None:
 
 def table_csv(table: "pd.DataFrame") -> bytes:
     """A table as CSV that opens safely, and with its accents, in a spreadsheet."""
-    formula = re.compile(FORMULA_START)
-
-    def defused(cell: object) -> object:
-        return formula.sub(r"'\1", cell) if isinstance(cell, str) else cell
-
-    safe = table.rename(columns=defused)
-    for name in safe.select_dtypes(exclude="number"):
-        safe[name] = safe[name].map(defused)
+    safe = table.rename(columns=lambda name: re.sub(FORMULA_START, r"'\1", str(name)))
+    for name in safe.select_dtypes(exclude=["number", "bool", "datetime"]):
+        texts = safe[name].astype("str")
+        safe[name] = texts.mask(texts.str.match(FORMULA_START), "'" + texts)
     return safe.to_csv(index=False).encode("utf-8-sig")

@@ -13,7 +13,7 @@ from navcore.sessions.paths import DistinctPaths
 MOST_SUGGESTED = 10
 # The table of distances never grows past these, whatever the number of sessions.
 _CANDIDATES, _POINTS = 1500, 16_000
-_LONGEST_CANDIDATE = 200
+_LONGEST_CANDIDATE, _FEWEST_CANDIDATES, _MOST_WORK = 200, 50, 400_000_000
 _VARIANT = 0.34
 
 
@@ -23,8 +23,8 @@ class Cover:
     def __init__(self, distinct: DistinctPaths, measure: Measure) -> None:
         paths, counts = distinct.paths, distinct.counts
         self._sessions = int(counts.sum())
-        self._candidates = _candidates(counts, paths.lengths)
         points, weights = _sample(counts)
+        self._candidates = _candidates(counts, paths.lengths, int(paths.lengths[points].sum()))
         self._weights = (weights / weights.sum()).astype(np.float32)
         self._distances = measure.distances(paths.select(self._candidates), paths.select(points))
 
@@ -72,10 +72,15 @@ class Cover:
         return float(self._weights @ two_nearest(self._distances, chosen)[1])
 
 
-def _candidates(counts: Ints, lengths: Ints) -> Ints:
-    """The commonest paths. Among equally common ones, all lengths get their turn."""
+def _candidates(counts: Ints, lengths: Ints, views_to_compare: int) -> Ints:
+    """The commonest paths, and fewer of them where paths are long.
+    Equally common ones draw lots.
+    """
     lots = np.random.default_rng(0).random(len(counts))
-    return np.sort(np.lexsort((lots, -counts, lengths > _LONGEST_CANDIDATE))[:_CANDIDATES])
+    order = np.lexsort((lots, -counts, lengths > _LONGEST_CANDIDATE))[:_CANDIDATES]
+    # Edit distance takes 64 pages of one path at a time.
+    work = np.cumsum(lengths[order] // 64 + 1) * views_to_compare
+    return np.sort(order[: max(_FEWEST_CANDIDATES, int((work <= _MOST_WORK).sum()))])
 
 
 def _sample(counts: Ints) -> tuple[Ints, Floats]:

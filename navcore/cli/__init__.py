@@ -1,5 +1,6 @@
 """The `navcore` command."""
 
+import gc
 import io
 import signal
 import sys
@@ -14,6 +15,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Leaving by an exception lets temporary and half-written files be removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Most objects come from importing libraries, and looking for cycles among them is wasted.
+    gc.set_threshold(200_000)
     try:
         app(prog_name="navcore")
     except InputError as error:

@@ -67,9 +67,16 @@ def _joined(texts: pl.Series) -> bytes:
 
 def flatten(frame: pl.DataFrame, settings: InputSettings) -> pl.DataFrame:
     """Members of objects become columns with dotted names."""
-    return pl.DataFrame(
+    flat = pl.DataFrame(
         dict(pair for column in frame for pair in _flat(column, column.name, settings))
     )
+    flat = flat.with_columns(pl.col(pl.String).str.strip_chars(" \r\n"))
+    blank = [
+        column.name
+        for column in flat.select(pl.col(pl.String))
+        if column.str.len_bytes().min() == 0
+    ]
+    return flat.with_columns(pl.selectors.by_name(blank).replace("", None))
 
 
 def _flat(column: pl.Series, name: str, settings: InputSettings) -> Iterator[tuple[str, pl.Series]]:
@@ -96,7 +103,7 @@ def _flat(column: pl.Series, name: str, settings: InputSettings) -> Iterator[tup
     elif dtype == pl.Binary:
         yield name, column.bin.encode("hex")
     elif not dtype.is_nested():
-        yield name, column.cast(pl.String).str.strip_chars().replace("", None)
+        yield name, column.cast(pl.String)
 
 
 def _decoded_cells(column: pl.Series, name: str, settings: InputSettings) -> pl.Series:

@@ -84,13 +84,16 @@ def per_distinct(column: pl.Series, compute: Callable[[pl.Series], pl.Series]) -
         column = column.cast(new_categories())
     if column.null_count():
         column = column.fill_null("")
-    codes = column.to_physical().to_numpy()
-    place = np.zeros(int(codes.max(initial=0)) + 1, np.uint32)
-    place[codes] = 1
-    distinct = np.flatnonzero(place)
-    place[distinct] = np.arange(len(distinct))
-    texts = pl.Series(distinct.astype(np.uint32)).cat.to(column.dtype).cast(pl.String)
-    return compute(texts).gather(place[codes])
+    codes = column.to_physical()
+    is_used = np.zeros(int(codes.to_numpy().max(initial=0)) + 1, np.bool_)
+    is_used[codes.to_numpy()] = True
+    texts = (
+        pl.Series(np.flatnonzero(is_used).astype(np.uint32)).cat.to(column.dtype).cast(pl.String)
+    )
+    if texts.is_empty():
+        return compute(texts)
+    places = np.maximum(np.cumsum(is_used, dtype=np.uint32), 1) - 1
+    return compute(texts).gather(places).gather(codes)
 
 
 def new_categories() -> pl.Categorical:

@@ -56,7 +56,16 @@ def cut_into_sessions(verdicts: Verdicts, settings: SessionSettings) -> Cut:
         ordered = views.sort(FILE, *owner, *steps, "row").with_columns(first=changes(FILE, *owner))
         return Cut(Verdicts(ordered, verdicts.dropped, verdicts.examples), np.empty(0))
 
-    views = views.sort(*owner, "time", *steps, "row")
+    # Logs come nearly in time order, so this and a grouping cost far less than one sort on all
+    # keys.
+    if steps or not views["time"].is_sorted():
+        views = views.sort("time", *steps, maintain_order=True)
+    places = (
+        views.select(*owner, place=pl.int_range(pl.len(), dtype=pl.UInt32))
+        .group_by(owner, maintain_order=True)
+        .agg("place")
+    )
+    views = views[places["place"].explode()] if len(views) else views
     gap = pl.col("time").diff()
     is_up_to_timeout = ~changes(*owner) & (pl.col("session").is_null() if has("session") else True)
     views = views.with_columns(
@@ -85,11 +94,8 @@ def in_order_of_start(views: pl.DataFrame) -> pl.DataFrame:
     keys = [name for name in ("time", "row") if name in views.columns]
     firsts = views["first"].arg_true()
     order = views.select(keys)[firsts].select(pl.arg_sort_by(keys)).to_series().to_numpy()
-    return views[
-        take_rows(
-            np.append(firsts.to_numpy(), len(views)).astype(np.int64), order.astype(np.int64)
-        )[0]
-    ]
+    offsets = np.append(firsts.to_numpy(), len(views)).astype(np.int64)
+    return views[take_rows(offsets, order.astype(np.int64))[0].astype(np.uint32)]
 
 
 def near_a_break(views: pl.DataFrame, moments: Ints, settings: SessionSettings) -> pl.Series:

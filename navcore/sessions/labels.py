@@ -76,15 +76,22 @@ def label_pages(
 
 def _several_hosts(views: pl.DataFrame) -> pl.Series | None:
     """Each view's site, or None if there is only one."""
-    hosts = per_distinct(views["url"], urls.hosts)
+    names = new_categories()
+    hosts = per_distinct(views["url"], lambda texts: urls.hosts(texts).cast(names))
     if "host" in views.columns and views["host"].null_count() < len(views):
-        served = per_distinct(views["host"], urls.site_names)
-        hosts = served.zip_with((served != "") & per_distinct(views["url"], urls.is_url), hosts)
-    # A stray request for another site, as proxy scanners send, does not make a second site.
-    named = hosts.filter(
-        (hosts != "") & per_distinct(hosts, lambda texts: texts.str.contains(r"\.[a-z]"))
+        served = per_distinct(views["host"], lambda texts: urls.site_names(texts).cast(names))
+        hosts = served.zip_with(
+            views["host"].is_not_null() & per_distinct(views["url"], urls.is_url), hosts
+        )
+    # A stray request for a bare address or another site, as scanners send, makes no second site.
+    sites = (
+        hosts.rename("site")
+        .value_counts()
+        .filter(pl.col("site").cast(pl.String).str.contains(r"\.[a-z]"))
     )
-    return hosts if len(named) * 2 > len(hosts) and (named != named[0]).any() else None
+    return (
+        hosts.cast(pl.String) if len(sites) > 1 and sites["count"].sum() * 2 > len(hosts) else None
+    )
 
 
 def _commonest_spelling(paths: pl.Series, weights: pl.Series) -> pl.Series:

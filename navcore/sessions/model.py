@@ -7,6 +7,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -89,7 +90,8 @@ class Sessions:
         return tuple(self.pages[page] for page in self.ids(session).tolist())
 
     def __iter__(self) -> Iterator[tuple[str, ...]]:
-        return map(self.__getitem__, range(len(self)))
+        names = np.array(self.pages, object)[self.page_ids].tolist()
+        return (tuple(names[start:end]) for start, end in pairwise(self.offsets.tolist()))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sessions) and self.digest == other.digest

@@ -42,7 +42,8 @@ def controls() -> None:
             "Models",
             MODEL_NAMES,
             format_func=TITLES.__getitem__,
-            **(setting("evaluation", "models", list) | {"on_change": _set_models}),
+            key=setting("evaluation", "models", list)["key"],
+            on_change=_set_models,
         )
         left, right = st.columns(2)
         left.selectbox(

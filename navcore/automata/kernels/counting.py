@@ -84,6 +84,8 @@ def distinct_pairs(
     rows: Ints, columns: Ints, row_count: int, column_count: int
 ) -> tuple[Ints, Ints, Ints]:
     """The sorted distinct pairs, as row offsets and columns, and each input pair's place there."""
+    if row_count * column_count <= len(rows):
+        return _few_distinct_pairs(rows, columns, row_count, column_count)
     starts = np.zeros(row_count + 2, np.int64)
     for row in rows:
         starts[row + 2] += 1
@@ -111,4 +113,25 @@ def distinct_pairs(
         for index in range(starts[row], starts[row + 1]):
             place[by_row[index]] = slot[columns[by_row[index]]]
         offsets[row + 1] = size
+    return offsets, kept[:size], place
+
+
+@kernel
+def _few_distinct_pairs(
+    rows: Ints, columns: Ints, row_count: int, column_count: int
+) -> tuple[Ints, Ints, Ints]:
+    """With more pairs than cells, a dense table is small and needs no sorting."""
+    slots = np.zeros((row_count, column_count), np.int32)
+    for item in range(len(rows)):
+        slots[rows[item], columns[item]] = 1
+    offsets, kept, size = np.zeros(row_count + 1, np.int64), np.empty(slots.size, np.int32), 0
+    for row in range(row_count):
+        for column in range(column_count):
+            if slots[row, column]:
+                slots[row, column], kept[size] = size, column
+                size += 1
+        offsets[row + 1] = size
+    place = np.empty(len(rows), np.int32)
+    for item in range(len(rows)):
+        place[item] = slots[rows[item], columns[item]]
     return offsets, kept[:size], place
