@@ -36,11 +36,7 @@ def _timed(action: Callable[[], object]) -> float:
 
 def _tour(browser: Browser, *files: Path) -> Iterator[tuple[str, str]]:
     with server([*NAVCORE, "serve", *files]) as started:
-        visitor, sizes = Visitor(browser, started.url), [0]
-        visitor.page.on(
-            "websocket",
-            lambda socket: socket.on("framereceived", lambda frame: sizes.append(len(frame))),
-        )
+        visitor = Visitor(browser, started.url)
         yield "First paint", seconds(_timed(visitor.open))
         time.sleep(5)
         for title in PAGES.values():
@@ -58,7 +54,7 @@ def _tour(browser: Browser, *files: Path) -> Iterator[tuple[str, str]]:
             for name, control in _controls(visitor, title).items():
                 with_rerun = partial(_operate, visitor, control)
                 yield f"{title}: {name}", seconds(_timed(with_rerun))
-        yield "Largest message to the browser", f"{max(sizes) / 2**20:.2f} MB"
+        yield "Largest message to the browser", f"{visitor.largest_message / 2**20:.2f} MB"
 
 
 def _operate(visitor: Visitor, control: Callable[[], object]) -> None:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Browser, Page, sync_playwright
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 NAVCORE = (sys.executable, "-m", "navcore")
 PAGES = {
@@ -23,14 +24,7 @@ PAGES = {
     "journeys": "Journeys",
     "report": "Report",
 }
-_PATIENCE_MS = 240_000
-# Counts the script's runs, so that a wait cannot miss a quick one.
-_RUN_COUNTER = """
-window.runs = 0;
-new MutationObserver((changes) => {
-  window.runs += changes.some((change) => change.target.dataset.testScriptState === "notRunning");
-}).observe(document, { subtree: true, attributeFilter: ["data-test-script-state"] });
-"""
+_PATIENCE_SECONDS = 120
 
 
 def chromium_path() -> str | None:
@@ -92,8 +86,9 @@ class Visitor:
         self.url = url
         options.setdefault("viewport", {"width": 1440, "height": 900})
         self.page: Page = browser.new_context(**options).new_page()
-        self.page.set_default_timeout(_PATIENCE_MS)
-        self.page.add_init_script(_RUN_COUNTER)
+        self.page.set_default_timeout(_PATIENCE_SECONDS * 1000)
+        self.largest_message = self._runs = 0
+        self.page.on("websocket", lambda socket: socket.on("framereceived", self._receive))
         self.requests: list[str] = []
         self.page.on("request", lambda request: self.requests.append(request.url))
 
@@ -104,11 +99,23 @@ class Visitor:
 
     @contextmanager
     def rerun(self) -> Iterator[None]:
-        runs = self.page.evaluate("window.runs")
+        """Waits on the server's own word, since a quick run may never show in the page's state."""
+        runs, deadline = self._runs, time.monotonic() + _PATIENCE_SECONDS
         yield
-        self.page.wait_for_function(
-            f"window.runs > {runs} && document.querySelector('[data-test-script-state=notRunning]')"
+        while self._runs == runs:
+            if time.monotonic() > deadline:
+                raise TimeoutError("The action did not run the page again.")
+            self.page.wait_for_timeout(5)
+        self.page.evaluate(
+            "new Promise((done) => requestAnimationFrame(() => setTimeout(done, 20)))"
         )
+        self.page.wait_for_selector("[data-test-script-state=notRunning]")
+
+    def _receive(self, frame: bytes | str) -> None:
+        self.largest_message = max(self.largest_message, len(frame))
+        message = ForwardMsg.FromString(frame if isinstance(frame, bytes) else b"")
+        if message.WhichOneof("type") == "script_finished":
+            self._runs += message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
 
     def go_to(self, title: str) -> None:
         with self.rerun():
