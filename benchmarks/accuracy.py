@@ -13,9 +13,7 @@ from navcore.prediction.metrics import Score
 def reference_split(
     sessions: navcore.Sessions, first: int = 0
 ) -> tuple[navcore.Sessions, navcore.Sessions]:
-    """Of 150,000 sessions at most, every third tests. The first 12,000 of two or more pages are
-    scored.
-    """
+    """Every third of 150,000 sessions tests. The first 12,000 with a next page are scored."""
     numbers = np.arange(first, min(len(sessions), first + 150_000))
     tested = numbers[numbers % 3 == 2]
     return sessions.select(numbers[numbers % 3 != 2]), sessions.select(

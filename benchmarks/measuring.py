@@ -44,9 +44,7 @@ def best_time(call: Callable[[], object], repeats: int = 3) -> float:
 
 
 def run(command: Sequence[str | Path], repeats: int = 1, cpu_limit: int | None = None) -> Usage:
-    """The quickest run of a whole process. Its output is empty if it met `cpu_limit`,
-    in seconds.
-    """
+    """The quickest run of a whole process. No output means that it met `cpu_limit` seconds."""
 
     def limit() -> None:
         if cpu_limit:

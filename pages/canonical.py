@@ -1,11 +1,11 @@
 import streamlit as st
 
-from navcore.ui import binding, coder_views, shell, show
+from navcore.ui import binding, canonical_controls, coder_views, shell, show
 from navcore.ui import canonical_views as parts
 
 shell.begin_page("Canonical behaviors")
 lead = st.container()
-group = parts.controls()
+group = canonical_controls.controls()
 titles = ["Behaviors", "Page graph", "Members", "Map", "How many?", "All groups", "Coders"]
 view = binding.views("canonical view", titles)
 

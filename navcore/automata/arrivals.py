@@ -27,9 +27,7 @@ _PERIODS, _STEPS = 40, 20
 
 @dataclass(frozen=True)
 class Arrival:
-    """Sessions that first reach `page` by `way` go on to `outcome` more or less
-    often than others.
-    """
+    """How often sessions that first reach `page` by `way` go on to `outcome`."""
 
     page: str
     # The one or two pages just before. Empty for sessions that start on the page.

@@ -100,9 +100,7 @@ class BehaviorGroup:
         )
 
     def classify(self, path: Sequence[str]) -> tuple[int | None, float]:
-        """The place in `behaviors` of the one nearest to `path` (None if too far), and the
-        distance.
-        """
+        """The place of the behavior nearest to `path` (None if too far), and the distance."""
         if not self.behaviors:
             return None, 1.0
         canonical = Sessions.from_paths(behavior.pages for behavior in self.behaviors)

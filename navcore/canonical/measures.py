@@ -64,9 +64,7 @@ class UnitCost(EditMeasure):
 
 
 class LinkCost(EditMeasure):
-    """Replacing a page costs a third for each link between the two, up to 1. A gap costs two
-    thirds.
-    """
+    """Replacing a page costs 1/3 for each link between the two, up to 1. A gap costs 2/3."""
 
     def __init__(self, links: "Links") -> None:
         self._links = links

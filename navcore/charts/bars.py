@@ -31,7 +31,7 @@ def labelled_bars(
         customdata=[inert(label) for label in labels],
         hovertemplate="%{customdata}<br>%{text}<extra></extra>",
     )
-    chart = figure(bars, height=_ROW_HEIGHT * len(rows) + 62, x_title=x_title)
+    chart = figure(bars, height=_ROW_HEIGHT * len(rows) + 84, x_title=x_title)
     ticks = [inert(label, label_limit) for label in labels]
     chart.update_yaxes(tickvals=rows, ticktext=ticks, autorange="reversed", showgrid=False)
     chart.update_xaxes(range=[0, 1.32 * (max(values, default=0) or 1)])

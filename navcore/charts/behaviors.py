@@ -30,9 +30,7 @@ def families_of(group: BehaviorGroup) -> list[Family]:
 
 
 def page_graph(families: Sequence[Family]) -> str:
-    """The 2009 paper's Figure 2: canonical paths in bold, and their variants thin in the same
-    colour.
-    """
+    """The 2009 paper's Figure 2: canonical paths bold, their variants thin in the same colour."""
     bold = [(place, path) for place, (path, _) in enumerate(families)]
     thin = [
         (place, paths[rank])

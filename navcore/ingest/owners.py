@@ -30,9 +30,7 @@ _RANDOM_ID_LENGTH = 20
 
 
 def owners_of(role: Roles, file_name: str) -> Roles:
-    """Empty if the table names neither. A row's visitor is its first id that is filled, or else its
-    address.
-    """
+    """A row's visitor is its first filled id, or else its address. Empty if nobody is named."""
     owners: Roles = {}
     ids = [role[name] for name in role if name.startswith("visitor")]
     for name in ("visitor", "session"):

@@ -67,9 +67,7 @@ class NextSteps:
         return [shift for _, shift in self._shifts(first, second, comparisons)]
 
     def clearest_change(self) -> tuple[date, list[Shift]] | None:
-        """The day that best divides the sessions, and how those from then on differ from earlier
-        ones.
-        """
+        """The day that best divides the sessions, and what differs from then on."""
         days = start_days(self._sessions)
         if days is None or days.max() - days.min() + 1 < _FEWEST_DAYS:
             return None

@@ -60,9 +60,7 @@ class Goal:
         return Share.of(self.reached[self.sessions.finished])
 
     def routes(self, most: int) -> list[Run]:
-        """The last pages up to the first view of the goal. A shorter route is the whole way from
-        the start.
-        """
+        """The last pages up to the goal. A shorter route is the whole way from the start."""
         lengths = self._route_lengths
         runs = [
             run
@@ -114,9 +112,7 @@ class Goal:
         }
 
     def traits(self) -> list[Trait]:
-        """The attributes, and pages seen before the goal, that go with reaching it. Widest gap
-        first.
-        """
+        """The attributes and earlier pages that go with reaching the goal, widest gap first."""
         sessions, judged = self.sessions, self.sessions.finished
         views, pages = self._views_before()
         members = {
@@ -170,9 +166,7 @@ class Goal:
 
 
 def funnel(sessions: Sessions, steps: Sequence[str]) -> list[Ints]:
-    """For each step, the finished sessions that have viewed it and all steps before it, in that
-    order.
-    """
+    """For each step, the finished sessions that view all steps up to it, in order."""
     after = sessions.offsets[:-1].copy()
     passed = []
     for page in steps:

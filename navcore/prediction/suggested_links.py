@@ -16,8 +16,7 @@ CLICKS_AHEAD = 3
 
 
 def suggested_links(sessions: Sessions) -> "pd.DataFrame":
-    """The pages most often reached within three clicks, before the visitor is back. Busiest page
-    first.
+    """The pages most often reached within three clicks, before the visitor is back.
 
     Where far more views get there in the end than directly, a link would be a shortcut.
     """

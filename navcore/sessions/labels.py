@@ -132,9 +132,7 @@ def _with_ids_grouped(names: pl.Series) -> pl.Series:
 
 
 def _with_rules(names: pl.Series, settings: SessionSettings) -> pl.Series:
-    """The first rule that matches names the page. The regex engine takes linear time on any
-    pattern.
-    """
+    """The first rule that matches names the page. No pattern takes more than linear time."""
     renamed = pl.repeat(None, len(names), dtype=pl.String, eager=True)
     for pattern, name in settings.page_rules:
         try:

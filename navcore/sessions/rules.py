@@ -219,9 +219,7 @@ def _among(visitors: pl.Series) -> pl.Expr:
 
 
 def _with_session_owners(events: pl.DataFrame) -> pl.DataFrame:
-    """A row without a visitor belongs to its session's, if that has one at most: before a login,
-    say.
-    """
+    """A row without a visitor, as before a login, takes its session's if that has only one."""
     if not {"visitor", "session"} <= {*events.columns} or not events["visitor"].null_count():
         return events
     known = pl.col("visitor").drop_nulls()

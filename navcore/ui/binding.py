@@ -1,6 +1,4 @@
-"""Widgets whose values live in the workspace: `st.slider(..., **setting("sessions",
-"timeout_minutes"))`.
-"""
+"""Widgets whose values live in the workspace: `st.toggle(label, **setting(section, name))`."""
 
 from collections.abc import Callable, Collection
 from typing import Any

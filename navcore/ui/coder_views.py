@@ -13,13 +13,13 @@ from navcore.ingest.side_tables import read_codings
 from navcore.output import table_csv
 from navcore.samples import GENERATOR_LABELS, STUDY
 from navcore.sessions.model import Sessions
-from navcore.ui import canonical_views, components, show, uploading, work, workspace
+from navcore.ui import canonical_controls, components, show, uploading, work, workspace
 from navcore.ui.binding import choice, chosen
 from navcore.wording import counted
 
 
 def agreement() -> None:
-    sessions, groups = work.sessions(), canonical_views.groups()
+    sessions, groups = work.sessions(), canonical_controls.groups()
     codings = chosen("codings", ())
     if not codings and workspace.current().dataset.sample is STUDY:
         codings = tuple(codings_of(sessions, groups, GENERATOR_LABELS))
@@ -45,9 +45,9 @@ def agreement() -> None:
         )
     if not codings:
         return
-    key = ("agreement", codings, canonical_views.settings().cost, chosen("links"))
+    key = ("agreement", codings, canonical_controls.settings().cost, chosen("links"))
     agreements = work.computed(
-        key, lambda progress: compare_with_coders(codings, canonical_views.measure(), progress)
+        key, lambda progress: compare_with_coders(codings, canonical_controls.measure(), progress)
     )
     with chart_slot:
         show.chart(charts.error_curves(agreements), "errors")
@@ -73,10 +73,10 @@ def _side_by_side(agreements: list[Agreement]) -> None:
     coder, task = pairs[place]
     theirs = sorted(coder.groupings[task].values(), key=len, reverse=True)
     paths = Sessions.from_paths(path for group in theirs for path in group)
-    own = canonical_views.settings().changed(
+    own = canonical_controls.settings().changed(
         method="cut", solver="low-rank", lambda_=coder.best_lambda, unexplained_above=1
     )
-    ours = Search(task, paths, np.arange(len(paths)), canonical_views.measure(), own).run(own)
+    ours = Search(task, paths, np.arange(len(paths)), canonical_controls.measure(), own).run(own)
     show.heading(
         f"{coder.coder}: {counted(len(theirs), 'group')}, each with its commonest path in bold"
     )

@@ -1,6 +1,4 @@
-"""Taking in files, and telling Navcore how to read them. A failure leaves the present data as it
-is.
-"""
+"""Taking in files, and how to read them. A failure leaves the present data as it is."""
 
 from collections.abc import Callable
 from functools import partial
