@@ -3,10 +3,11 @@
 import streamlit as st
 
 from navcore.errors import InputError
+from navcore.ingest.source import Source
 from navcore.report.analysis import Analysis, analyse
 from navcore.report.document import render
 from navcore.settings import REPORT_SECTIONS, Settings
-from navcore.ui import pickers, show, work, workspace
+from navcore.ui import pickers, show, uploading, work, workspace
 from navcore.ui.binding import setting
 from navcore.wording import counted
 
@@ -34,15 +35,13 @@ def controls() -> None:
     with st.popover("Settings file"):
         show.aside("All settings of all pages, for next month's report or for the command line.")
         show.download("Download the settings", workspace.current().settings.to_toml, "navcore.toml")
-        st.file_uploader("Use saved settings", key="settings file", on_change=_use_settings)
+        uploading.file_box("Use saved settings", "settings", _use_settings)
 
 
-def _use_settings() -> None:
-    own, file = workspace.current(), st.session_state["settings file"]
-    if file is None:
-        return
+def _use_settings(sources: list[Source]) -> None:
+    own = workspace.current()
     try:
-        settings = Settings.from_toml(file.getvalue(), file.name)
+        settings = Settings.from_toml(sources[-1].whole(), sources[-1].name)
         if settings.input != own.settings.input:
             own.pending = own.refused or own.dataset.sources
         own.use(settings)

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from navcore.errors import InputError
 from navcore.ingest.source import Source
@@ -23,7 +24,7 @@ def uploader() -> None:
     def take(sources: list[Source]) -> None:
         workspace.current().pending, workspace.current().is_new_upload = sources, True
 
-    _file_box("Your own logs, event tables or sequences", "data", take)
+    file_box("Your own logs, event tables or sequences", "data", take)
 
 
 def side_files(label: str, name: str, read: Callable[[list[Source]], object]) -> None:
@@ -38,21 +39,24 @@ def side_files(label: str, name: str, read: Callable[[list[Source]], object]) ->
         except InputError as error:
             workspace.current().problem = str(error)
 
-    _file_box(label, name, take)
+    file_box(label, name, take)
     if chosen(name) is not None:
         with st.container(horizontal=True, vertical_alignment="center"):
             show.aside(f"In use: {listed(chosen(f'{name} files'))}")
             st.button("Remove", key=f"remove {name}", on_click=choose, args=(name, None))
 
 
-def _file_box(label: str, name: str, take: Callable[[list[Source]], None]) -> None:
-    # A new key empties the widget, and frees the uploaded bytes.
+def file_box(label: str, name: str, take: Callable[[list[Source]], None]) -> None:
+    # A new key empties the widget.
     key = f"{name} upload {st.session_state.setdefault('uploads', 0)}"
 
     def changed() -> None:
         st.session_state["uploads"] += 1
         if files := st.session_state[key]:
             take([Source(file.name, file.getvalue()) for file in files])
+        # Streamlit would hold every upload's bytes until the browser tab closes.
+        if context := get_script_run_ctx():
+            context.uploaded_file_mgr.remove_session_files(context.session_id)
 
     st.file_uploader(label, accept_multiple_files=True, key=key, on_change=changed)
 
