@@ -375,7 +375,9 @@ def test_only_harmless_columns_become_attributes():
         (b'[{"page": "/a"', "not valid JSON"),
         (b"Mar 10 10:00:00 host sshd[1]: hello\n", "has times"),
         (b"user,time,page\nu,1.7416E+15,/a\n", "A spreadsheet has rounded the times"),
-        (gzip.compress(b"\n" * 2**27, 9), "limit of 500 times"),
+        (gzip.compress(b"\n" * 2**24) * 600, "limit of 500 times"),
+        (zstd(COMBINED * 50)[:-9], "damaged or cut off"),
+        (bz2.compress(COMBINED * 50)[:-9], "damaged or cut off"),
         (COMBINED + b"x" * 2**26, "line longer than the limit"),
         (
             zipped(a=zipped(b=zipped(c=zipped(d=COMBINED)))),

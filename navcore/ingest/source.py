@@ -68,7 +68,7 @@ class Source:
                 return
             archive = zipfile.ZipFile(raw)
             sizes = [entry.file_size for entry in archive.infolist()]
-            self._check_expansion(sum(sizes))
+            self._check_expansion(sum(sizes), self.stored_size)
             self._check_whole(max(sizes, default=0))
             if "[Content_Types].xml" in archive.namelist():  # a workbook
                 yield self
@@ -87,29 +87,29 @@ class Source:
 
     def head(self) -> bytes:
         """The first bytes, decompressed: enough to recognise the format."""
-        with self._opened() as stream:
+        with self._opened() as (stream, _):
             return stream.read(_HEAD_BYTES)
 
     def blocks(self) -> Iterator[bytes]:
         """The decompressed content in pieces that end at a line feed."""
         total = 0
-        with self._opened() as stream:
+        with self._opened() as (stream, raw):
             while block := stream.read(BLOCK_BYTES):
                 rest = stream.readline(MAX_LINE_BYTES)
                 if len(rest) == MAX_LINE_BYTES:
                     limit = MAX_LINE_BYTES // 2**20
                     raise InputError(f"{self.name} has a line longer than the limit, {limit} MB.")
                 total += len(block) + len(rest)
-                self._check_expansion(total)
+                self._check_expansion(total, raw.tell())
                 yield block + rest
 
     def whole(self) -> bytes:
         self._check_whole(self.stored_size)
-        with self._opened() as stream:
+        with self._opened() as (stream, raw):
             blocks = []
             while block := stream.read(BLOCK_BYTES):
                 blocks.append(block)
-                self._check_expansion(len(blocks) * BLOCK_BYTES)
+                self._check_expansion(len(blocks) * BLOCK_BYTES, raw.tell())
                 self._check_whole((len(blocks) - 1) * BLOCK_BYTES + len(block))
         return b"".join(blocks)
 
@@ -130,9 +130,9 @@ class Source:
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     def _tar_members(self, depth: int) -> Iterator["Source"]:
-        with self._opened() as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
+        with self._opened() as (stream, raw), tarfile.open(fileobj=stream, mode="r|") as archive:
             for entry in archive:
-                self._check_expansion(entry.offset_data + entry.size)
+                self._check_expansion(entry.offset_data, raw.tell())
                 self._check_whole(entry.size)
                 if entry.isfile() and _is_data(entry.name) and (file := archive.extractfile(entry)):
                     yield from self._member(entry.name, file.read(), depth)
@@ -148,9 +148,10 @@ class Source:
         return self.content.open("rb")
 
     @contextmanager
-    def _opened(self) -> Iterator[IO[bytes]]:
+    def _opened(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+        """The decompressed stream, and the stored one below it."""
         with self._faults(), self._raw() as raw, xopen(raw, "rb", threads=0) as stream:
-            yield stream
+            yield stream, raw
 
     @contextmanager
     def _faults(self) -> Iterator[None]:
@@ -162,8 +163,8 @@ class Source:
             cause = getattr(error, "strerror", None) or f"it is damaged or cut off ({error})"
             raise InputError(f"Cannot read {self.name}: {cause}.") from error
 
-    def _check_expansion(self, size: int) -> None:
-        if size > max(_ALWAYS_ALLOWED, MAX_EXPANSION * self.stored_size):
+    def _check_expansion(self, size: int, stored: int) -> None:
+        if size > max(_ALWAYS_ALLOWED, MAX_EXPANSION * stored):
             raise InputError(
                 f"{self.name} expands more than the limit of {MAX_EXPANSION} times. If it is "
                 "real data, unpack it first."
