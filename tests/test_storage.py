@@ -138,3 +138,9 @@ def test_a_full_disk_leaves_the_earlier_file_and_nothing_else(tmp_path, monkeypa
     with pytest.raises(InputError, match="No space left"):
         write_file(tmp_path / "out", b"later")
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out", "earlier")]
+
+
+def test_the_documented_settings_are_the_defaults():
+    page = (Path(__file__).parents[1] / "docs" / "settings.md").read_text("utf-8")
+    documented = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)[0]
+    assert Settings.from_toml(documented.encode(), "settings.md") == Settings()
