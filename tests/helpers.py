@@ -15,10 +15,10 @@ BROWSER = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.
 START = 1_741_600_800
 HOSTILE_PAGES = [
     "/<img src=x onerror=alert(1)>",
-    "/![pic](http://127.0.0.1:9/x.png).html",
+    "/![pic](http://localhost:9/x.png).html",
     '/"quoted" \\ <b>bold</b> &amp;',
     "=SUM(1+1)",
-    "/</script></style><a href='http://127.0.0.1:9/'>x</a>.html",
+    "/</script></style><a href='http://localhost:9/'>x</a>.html",
 ]
 
 

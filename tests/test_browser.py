@@ -215,7 +215,7 @@ def test_hostile_page_names_stay_text_in_every_view(visitor, tmp_path):
             expect(visitor.page.get_by_test_id("stException")).to_have_count(0)
             assert (
                 visitor.page.get_by_test_id("stMain")
-                .locator("img, a[href*='127.0.0.1:9/']")
+                .locator("img, a[href*='localhost:9/']")
                 .count()
                 == 0
             ), view

@@ -471,6 +471,8 @@ ODDITIES = {
     ),
     "ids on some rows only": "device_id,user_id,page\nd1,,/a\n,u2,/c\nd1,u1,/b\n",
     "a quote inside a cell": 'session,page,title\n1,/a,24" monitor\n2,/c,x\n1,/b,y\n',
+    "stray quotes among tabs": 'session\tpage\ttitle\n1\t/a\t"Best\n2\t/c\tx\n1\t/b\tsize 12"\n',
+    "quoted cells among tabs": 'session\tpage\ttitle\n1\t"/a"\t"two\nlines"\n2\t/c\tx\n1\t/b\ty\n',
     "seconds on each page": "session,step,time,page\n1,1,40,/a\n1,2,5,/b\n2,1,9,/c\n",
     "a column for each step": "participant,Step 1,Step 2\nP1,/a,/b\nP2,/c,\n",
     "GA4's parameters in a cell": pl.DataFrame(
@@ -485,6 +487,10 @@ ODDITIES = {
 @pytest.mark.parametrize("name", ODDITIES)
 def test_oddities_give_the_same_sessions(name):
     assert paths_in(ODDITIES[name]) == EXPECTED
+
+
+def test_a_quoted_page_may_hold_the_separator():
+    assert paths_in('home,"Shoes, red",cart\nhome\n') == [["home"], ["home", "Shoes, red", "cart"]]
 
 
 def test_a_table_of_paths_with_counts():

@@ -87,6 +87,8 @@ def test_a_tiny_log_gives_a_report_that_says_so_and_holds_nothing_private():
         "/users/jo%40example.org/edit",
         "/invite/0123456789abcdef0123456789abcdef",
         "/search?q=rash",
+        "/ip/192.0.2.7",
+        "/track/+14155550123",
     ]
     log = "".join(
         log_line(url, 40 * n, referrer="https://elsewhere.example/private")
@@ -96,7 +98,7 @@ def test_a_tiny_log_gives_a_report_that_says_so_and_holds_nothing_private():
     assert "Nothing stands out" in html
     assert "/users/:email/edit" in html
     assert not re.search(
-        r"s3cret|example\.org|0123456789a|rash|192\.0\.2|203\.0|Firefox|elsewhere\.ex", html
+        r"s3cret|4155550|example\.org|0123456789a|rash|192\.0\.2|203\.0|Firefox|elsewhere\.ex", html
     )
 
 

@@ -21,7 +21,8 @@ from navcore.settings import AUTOMATON_NAMES
 # Files that released versions wrote. They are never regenerated.
 STORED = Path(__file__).with_name("stored")
 AWKWARD = Sessions.from_paths(
-    [[*HOSTILE_PAGES, "'", "-1", " a,b\n", "<"], ["007"]], {"note": ["@x", ""], "page": ["1", "2"]}
+    [[*HOSTILE_PAGES, "'", "-1", " a,b\n", "<"], ["007", "/192.0.2.1?a=b"]],
+    {"note": ["@x", ""], "page": ["1", "2"]},
 )
 
 

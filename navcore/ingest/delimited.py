@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ from navcore.settings import InputSettings
 
 SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 50
+# A tab-separated cell that starts with a quote, and reaches the next tab without ending in one.
+_OPEN_QUOTE = re.compile(r'[\t\n]"(?![^\t]*" *[\t\n])')
 
 
 @dataclass(frozen=True)
@@ -87,10 +90,7 @@ def _split(body: str, separator: str, width: int, file_name: str) -> pl.DataFram
         )
 
     # Many programs write tab-separated cells as they are, quotes and all.
-    if separator == "\t" and (
-        body.count('\t"') + body.count('\n"') + body.startswith('"')
-        != body.count('"\t') + body.count('"\n') + body.endswith('"')
-    ):
+    if separator == "\t" and _OPEN_QUOTE.search(f"\n{body}\n"):
         return parsed(body, None)
     with suppress(pl.exceptions.PolarsError):
         return parsed(body, '"')

@@ -62,6 +62,8 @@ def split_paths(rows: pl.DataFrame) -> pl.DataFrame:
     sample = rows["path"].gather_every(len(rows) // _LINES_TO_JUDGE + 1)
     if sample.str.contains(ARROW).sum() * 20 > len(sample) and not sample.str.contains("\t").all():
         pages = path.str.replace_all(ARROW, "\t").str.split("\t")
+    elif sample.str.contains('"', literal=True).any():
+        pages = path.str.extract_all(f' *"[^"]*"|[^{_separator(sample)}]+')
     else:
         pages = path.str.split(_separator(sample))
     events = (

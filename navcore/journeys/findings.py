@@ -159,7 +159,7 @@ def _goal(goal: Goal) -> Iterator[Finding]:
     )
     steps = goal.usual_steps()
     passed = dict(zip(steps, map(len, funnel(goal.sessions, steps)), strict=True))
-    if len(steps) > 1:
+    if len(steps) > 2:
         before, after = min(
             pairwise(steps), key=lambda pair: passed[pair[1]] / max(passed[pair[0]], 1)
         )
@@ -168,6 +168,8 @@ def _goal(goal: Goal) -> Iterator[Finding]:
             f"({passed[before]:,}) to {_name(after)} ({passed[after]:,})."
         )
     bars = {_name(page): Share(count, reached.total) for page, count in passed.items()}
+    if in_other_ways := reached.hits - passed[goal.page]:
+        text += f" The chart leaves out the {in_other_ways:,} that skip one of its steps."
     yield Finding(
         "goal",
         f"The way to {_name(goal.page)}",

@@ -35,24 +35,19 @@ def label_pages(
         weights = texts.replace_strict(counts["url"], counts["count"])
         queries, found = routing.routing_queries(texts, weights, settings)
         parameters.extend(found)
-        paths = urls.without_queries(texts) if ready_made else urls.page_labels(texts)
+        paths = urls.without_private_parts(texts) if ready_made else urls.page_labels(texts)
         return ((_commonest_spelling(paths, weights) if ignores_case else paths) + queries).cast(
             new_categories()
         )
 
     # An export holds names that are final, routing parameters included.
-    before = (
-        views["url"]
-        if "still_open" in views.columns and ready_made
-        else per_distinct(views["url"], cleaned)
-    )
+    is_export = ready_made and "still_open" in views.columns
+    before = views["url"] if is_export else per_distinct(views["url"], cleaned)
     if not ready_made and (hosts := _several_hosts(views)) is not None:
         before = (hosts + before.cast(pl.String)).cast(new_categories())
     renamings = before.rename("before").value_counts(name="views").cast({"before": pl.String})
     names = renamings["before"]
-    if ready_made:
-        names = urls.without_private_parts(names)
-    elif settings.group_ids:
+    if settings.group_ids and not ready_made:
         names = _with_ids_grouped(names)
     renamings = renamings.with_columns(
         page=_sections(_with_rules(names, settings), settings.section_depth)

@@ -25,6 +25,7 @@ _FEED_OR_API = (
 _EMAIL = r"[^/\s@]+(@|%40)[^/\s@]+\.[a-zA-Z]{2,}"
 # Long runs of hex digits, UUIDs and JSON web tokens.
 _TOKEN = r"[0-9a-fA-F]{24,}|[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|eyJ[\w-]+\.[\w.-]+"
+_ADDRESS_OR_PHONE = r"/((\d{1,3}\.){3}\d{1,3}|\+\d{9,15})\b"
 _UNBROKEN_RUN = re.compile(r"[A-Za-z0-9_-]{20,}")
 
 
@@ -61,17 +62,12 @@ def site_names(hosts: pl.Series) -> pl.Series:
 
 def page_labels(texts: pl.Series) -> pl.Series:
     """The decoded path, without host, query, fragment, trailing slash or anything private."""
-    return without_private_parts(
-        without_queries(decoded(paths(texts)).zip_with(is_url(texts), texts))
-    )
-
-
-def without_queries(names: pl.Series) -> pl.Series:
-    return names.str.replace(_QUERY, "")
+    return without_private_parts(decoded(paths(texts)).zip_with(is_url(texts), texts))
 
 
 def without_private_parts(names: pl.Series) -> pl.Series:
-    """A name that is no URL may be a hash that stands for a page, so it loses only addresses."""
+    """A name that is no URL may be a hash that stands for a page, so it keeps its tokens."""
+    names = names.str.replace(_QUERY, "")
     return masked(names).zip_with(is_url(names), names.str.replace_all(_EMAIL, ":email"))
 
 
@@ -90,8 +86,9 @@ def decoded(texts: pl.Series) -> pl.Series:
 
 
 def masked(texts: pl.Series) -> pl.Series:
-    """With e-mail addresses and tokens replaced by placeholders."""
+    """With addresses, phone numbers and tokens replaced by placeholders."""
     texts = texts.str.replace_all(_EMAIL, ":email").str.replace_all(_TOKEN, ":token")
+    texts = texts.str.replace_all(_ADDRESS_OR_PHONE, "/:private")
     return _rewritten(
         texts,
         r"\d[A-Za-z].*(\d[A-Za-z]|[A-Z])|[A-Z].*\d[A-Za-z]",
