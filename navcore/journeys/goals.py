@@ -183,6 +183,6 @@ def likely_goal(sessions: Sessions) -> str:
     """The busiest page whose name sounds like one,
     or else the page where most longer sessions end.
     """
-    named = (sessions.pages[page] for page in largest_first(sessions.views_per_page)[:100])
+    named = sessions.pages_by_traffic[:100]
     endings = np.bincount(sessions.exits, (sessions.lengths > 1) * (sessions.finished + 0.001))
     return next(filter(NATURAL_END.search, named), sessions.pages[int(endings.argmax())])

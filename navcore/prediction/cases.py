@@ -46,7 +46,7 @@ class Cases:
 
     @cached_property
     def owners(self) -> Ints:
-        return np.searchsorted(self.sessions.offsets, self.positions, "right") - 1
+        return self.sessions.owners[self.positions]
 
     @cached_property
     def seen(self) -> Ints:

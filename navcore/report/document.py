@@ -8,7 +8,6 @@ from pathlib import Path
 import jinja2
 
 from navcore import wording
-from navcore.arrays import largest_first
 from navcore.charts.diagram import draw
 from navcore.charts.sheets import CARDS_CSS, DIAGRAM_CSS
 from navcore.journeys.findings import Finding
@@ -62,8 +61,8 @@ def render(analysis: Analysis, loaded: Loaded, settings: Settings, source: str) 
         else [],
         site_map=draw(site_map.boxes, site_map.arrows, site_map.caption),
         top_pages={
-            sessions.pages[page]: Share(int(sessions.views_per_page[page]), sessions.page_views)
-            for page in largest_first(sessions.views_per_page)[:_MOST_PAGES]
+            page: Share(int(sessions.views_per_page[sessions.id_of(page)]), sessions.page_views)
+            for page in sessions.pages_by_traffic[:_MOST_PAGES]
         },
         cards=analysis.cards,
         links=analysis.shortcuts,

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navcore.arrays import Bools, Ints, offsets_of, row_numbers, take_rows
+from navcore.arrays import Bools, Ints, largest_first, offsets_of, row_numbers, take_rows
 from navcore.errors import InputError
 
 if TYPE_CHECKING:
@@ -125,6 +125,11 @@ class Sessions:
     @cached_property
     def views_per_page(self) -> Ints:
         return np.bincount(self.page_ids, minlength=len(self.pages))
+
+    @cached_property
+    def pages_by_traffic(self) -> tuple[str, ...]:
+        """The most viewed page first."""
+        return tuple(self.pages[page] for page in largest_first(self.views_per_page).tolist())
 
     @property
     def entries(self) -> Ints:

@@ -4,17 +4,12 @@ from typing import Any
 
 import streamlit as st
 
-from navcore.arrays import largest_first
 from navcore.ui import work
 from navcore.ui.binding import choice
 
 
-def pages_by_traffic() -> list[str]:
-    sessions = work.sessions()
-    return work.remembered(
-        "by traffic",
-        lambda: [sessions.pages[page] for page in largest_first(sessions.views_per_page).tolist()],
-    )
+def pages_by_traffic() -> tuple[str, ...]:
+    return work.sessions().pages_by_traffic
 
 
 def page(label: str, name: str, default: str | None = None, **options: Any) -> str | None:

@@ -5,7 +5,6 @@ from functools import partial
 
 import streamlit as st
 
-from navcore.arrays import largest_first
 from navcore.sessions.model import Sessions
 from navcore.sessions.segments import describe_segment, start_days
 from navcore.settings import SegmentSettings
@@ -44,10 +43,7 @@ def segment_filter(everyone: Sessions, chosen: Sessions) -> None:
                 key=key,
                 on_change=partial(_set_values, name, key),
             )
-        pages = [
-            "",
-            *(everyone.pages[page] for page in largest_first(everyone.views_per_page).tolist()),
-        ]
+        pages = ["", *everyone.pages_by_traffic]
         st.selectbox(
             "Visits the page",
             pages,
