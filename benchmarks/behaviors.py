@@ -21,7 +21,7 @@ from benchmarks.measuring import (
 )
 from navcore.canonical.cut import canonical_cut
 from navcore.canonical.measures import UnitCost
-from navcore.sessions.paths import distinct_paths
+from navcore.core.distinct_paths import distinct_paths
 
 
 def against_cvxpy(folder: Path) -> None:

@@ -10,6 +10,8 @@ from benchmarks import traffic
 from benchmarks.dashboard import NAVCORE
 from benchmarks.measuring import PUBLIC_DATA, PUBLIC_FILES, best_time, ratio, run, seconds, table
 from navcore.samples import SHOP
+from navcore.sessionize.dataset import Dataset
+from navcore.sessionize.load import Loaded
 
 # Sessions, pages and mean length.
 _SHAPES = {
@@ -42,10 +44,9 @@ def python_api(folder: Path) -> None:
         "evaluate": navcore.evaluate,
         "canonical_behaviors": navcore.canonical_behaviors,
         "make_report": lambda sessions: navcore.make_report(
-            replace(shop, sessions=sessions), goal=sessions.pages[0]
+            Loaded(Dataset.of(sessions), navcore.Settings().sessions), goal=sessions.pages[0]
         ),
     }
-    shop = navcore.load(SHOP.path)
 
     def on_a_copy(
         feature: Callable[[navcore.Sessions], object], sessions: navcore.Sessions

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import navcore
 from benchmarks.measuring import Usage, best_time, public, ratio, run, seconds, table
-from navcore.settings import MODEL_NAMES, AutomatonName
+from navcore.core.settings.models import MODEL_NAMES, AutomatonName
 
 _GIVE_UP_SECONDS = 120
 

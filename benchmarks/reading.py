@@ -9,7 +9,7 @@ import navcore
 from benchmarks import traffic
 from benchmarks.dashboard import NAVCORE
 from benchmarks.measuring import best_time, ratio, run, seconds, table
-from navcore.automata.hypothesis import transition_counts
+from navcore.core.counting import transition_counts
 
 LINES = 2_000_000
 

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from navcore import Sessions
-from navcore.arrays import Ints, offsets_of, row_numbers
+from navcore.core.arrays import Ints, offsets_of, row_numbers
 
 _START = 1_740_960_000
 _AGENTS = (

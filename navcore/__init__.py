@@ -15,29 +15,29 @@ if TYPE_CHECKING:
     from navcore.automata.storage import load_automaton as load_automaton
     from navcore.automata.storage import save_automaton as save_automaton
     from navcore.canonical.search import canonical_behaviors as canonical_behaviors
-    from navcore.errors import InputError as InputError
+    from navcore.core.errors import InputError as InputError
+    from navcore.core.sessions import Sessions as Sessions
+    from navcore.core.settings import Settings as Settings
     from navcore.prediction.evaluation import evaluate as evaluate
     from navcore.prediction.sweep import sweep as sweep
     from navcore.report.document import make_report as make_report
-    from navcore.sessions.export import save_sessions as save_sessions
-    from navcore.sessions.load import load as load
-    from navcore.sessions.model import Sessions as Sessions
-    from navcore.settings import Settings as Settings
+    from navcore.sessionize.export import save_sessions as save_sessions
+    from navcore.sessionize.load import load as load
 
 # Imported on first use, so that no command pays for libraries that it does not need.
 _MODULES = {
     "Automaton": "automata.automaton",
-    "InputError": "errors",
-    "Sessions": "sessions.model",
-    "Settings": "settings",
+    "InputError": "core.errors",
+    "Sessions": "core.sessions",
+    "Settings": "core.settings",
     "canonical_behaviors": "canonical.search",
     "evaluate": "prediction.evaluation",
     "learn": "automata.learner",
-    "load": "sessions.load",
+    "load": "sessionize.load",
     "load_automaton": "automata.storage",
     "make_report": "report.document",
     "save_automaton": "automata.storage",
-    "save_sessions": "sessions.export",
+    "save_sessions": "sessionize.export",
     "sweep": "prediction.sweep",
 }
 __all__ = list(_MODULES)

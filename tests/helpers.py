@@ -7,9 +7,10 @@ import sys
 from datetime import UTC, datetime
 
 from navcore import Sessions, Settings
+from navcore.ingest.io.source import Source
 from navcore.ingest.read import read_sources
-from navcore.ingest.source import Source
-from navcore.sessions.sessionize import sessionize
+from navcore.sessionize.load import Loaded
+from navcore.sessionize.pipeline import sessionize
 
 BROWSER = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
 START = 1_741_600_800
@@ -36,7 +37,8 @@ def load_texts(*contents, reading=None, **rules):
         for number, content in enumerate(contents)
     ]
     records = read_sources(sources, settings.input.changed(**(reading or {})))
-    return sessionize(records, settings.sessions.changed(**rules))
+    chosen = settings.sessions.changed(**rules)
+    return Loaded(sessionize(records, chosen), chosen)
 
 
 def paths_in(*contents, **options):

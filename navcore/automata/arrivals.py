@@ -12,11 +12,11 @@ from itertools import combinations
 
 import numpy as np
 
-from navcore.arrays import Bools, Ints, largest_first
 from navcore.automata.automaton import Automaton
-from navcore.sessions.model import Sessions
-from navcore.shares import Share, contrast, exact_p_value
-from navcore.wording import path_text, percent, shortened
+from navcore.core.arrays import Bools, Ints, largest_first
+from navcore.core.sessions import Sessions
+from navcore.core.stats import Share, contrast, exact_p_value
+from navcore.core.wording import path_text, percent, shortened
 
 LEVEL = 0.01
 _FEWEST_SESSIONS = 20
@@ -120,7 +120,7 @@ def _mixes(sessions: Sessions) -> dict[str, Ints]:
 
 
 def _steps(sessions: Sessions, views: Ints) -> Ints:
-    steps: Ints = views - sessions.offsets[sessions.owners[views]]
+    steps: Ints = views - sessions.offsets[sessions.session_index[views]]
     return steps.clip(max=_STEPS - 1)
 
 
@@ -138,7 +138,7 @@ def _at_page(
     """
     if len(views) < 2 * _FEWEST_SESSIONS:
         return
-    size, owners = len(sessions.pages), sessions.owners[views]
+    size, session_index = len(sessions.pages), sessions.session_index[views]
     outcomes, last = sessions.pages_near(views, 1), sessions.pages_near(views, -1)
     last_two = sessions.pages_near(views, -2) * (size + 1) + last
     # How likely each view is to end its session, to judge by the same step on other pages.
@@ -157,7 +157,7 @@ def _at_page(
         if exact_p_value(this, other) > level:
             continue
         steps = divmod(way, size + 1) if ways is last_two else (way,)
-        kinds = {name: mix[owners] for name, mix in mixes.items()}
+        kinds = {name: mix[session_index] for name, mix in mixes.items()}
         explained_by = _explanation(came, went, this.value - other.value, kinds)
         usual = ending if outcome == size else (1 - ending) * went.sum() / (outcomes != size).sum()
         if (

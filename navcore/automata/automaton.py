@@ -6,15 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from navcore.arrays import Ints, heaviest, offsets_of, row_numbers, sum_by
 from navcore.automata.first_order import FirstOrder
-from navcore.automata.hypothesis import first_order_counts
+from navcore.automata.forecast import Forecast
+from navcore.automata.initial import first_order_counts
 from navcore.automata.kernels.compatibility import PRIOR_STRENGTH
 from navcore.automata.kernels.walking import walk
-from navcore.automata.tables import Forecast, Table, count_pairs, stacked
-from navcore.errors import InputError
-from navcore.sessions.model import Sessions
-from navcore.settings import AutomatonSettings
+from navcore.core.arrays import Ints, heaviest, offsets_of, row_numbers, sum_by
+from navcore.core.counting import Table, count_pairs, stacked
+from navcore.core.errors import InputError
+from navcore.core.sessions import Sessions
+from navcore.core.settings.analysis import AutomatonSettings
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,7 +54,7 @@ class Automaton:
 
     @property
     def is_anchored(self) -> bool:
-        return self.settings.model == "anchored"
+        return self.settings.learner.is_anchored
 
     @cached_property
     def edge_sources(self) -> Ints:
@@ -109,20 +110,20 @@ class Automaton:
         )
 
     def next_pages(self, path: Sequence[str] = ()) -> dict[str, float]:
-        """The chance of each next page after `path`, likeliest first.
+        """The probability of each next page after `path`, likeliest first.
 
-        What is missing to 1 is the chance of leaving. Empty if the automaton cannot follow `path`.
+        The rest of 1 is the exit probability. Empty if the automaton cannot follow `path`.
         """
-        chances = self._after(path).distribution()[:-1]
-        order = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances > 0)]
-        return {self.pages[page]: float(chances[page]) for page in order}
+        probabilities = self._after(path).distribution()[:-1]
+        order = np.argsort(-probabilities, kind="stable")[: np.count_nonzero(probabilities > 0)]
+        return {self.pages[page]: float(probabilities[page]) for page in order}
 
     def exit_probability(self, path: Sequence[str]) -> float:
-        """The chance that the session ends after `path`; 0 if the automaton cannot follow it."""
+        """That the session ends after `path`; 0 if the automaton cannot follow it."""
         return max(float(self._after(path).endings()[0]), 0.0)
 
     def log_likelihood(self, path: Sequence[str]) -> float:
-        """The natural log of the chance of exactly this session. -inf if it cannot occur."""
+        """The natural log of the probability of exactly this session. -inf if it cannot occur."""
         session = Sessions.from_paths([path])
         states = np.append(0, self.states_along(session))
         steps = np.append(session.ids_among(self.pages), len(self.pages))
@@ -136,16 +137,16 @@ class Automaton:
         random = np.random.default_rng(seed)
         before = offsets_of(self.edge_counts)
         walking, states = np.arange(count), np.zeros(count, np.int64)
-        owners, pages = [], []
+        session_index, pages = [], []
         while len(walking):
             draws = random.integers(self.visits[states]) - self.ends[states]
             going = draws >= 0
             chosen = before[self.edge_offsets[states[going]]] + draws[going]
             edges = np.searchsorted(before, chosen, "right") - 1
             walking, states = walking[going], self.edge_targets[edges]
-            owners.append(walking)
+            session_index.append(walking)
             pages.append(self.edge_pages[edges])
-        owner = np.concatenate(owners)
+        owner = np.concatenate(session_index)
         page_ids = np.concatenate(pages)[np.argsort(owner, kind="stable")]
         drawn = Sessions(page_ids, offsets_of(np.bincount(owner, minlength=count)), self.pages)
         return drawn.select(drawn.lengths > 0)

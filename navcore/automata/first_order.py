@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from navcore.arrays import Floats, Ints, row_numbers
-from navcore.automata.tables import Forecast, Table
+from navcore.automata.forecast import Forecast
+from navcore.core.arrays import Floats, Ints, row_numbers
+from navcore.core.counting import Table
 
 DISCOUNT = 0.8
 

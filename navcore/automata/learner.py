@@ -6,15 +6,17 @@ from statistics import NormalDist
 
 import numpy as np
 
-from navcore.arrays import Ints, Structs, offsets_of
 from navcore.automata.automaton import Automaton
-from navcore.automata.hypothesis import Hypothesis, initial_hypothesis
+from navcore.automata.initial import InitialAutomaton, initial_automaton
 from navcore.automata.kernels import graph, loop
 from navcore.automata.kernels.queue import Queue
 from navcore.automata.kernels.statistics import BAYES_FACTOR, HOEFFDING, PROPORTIONS, MergeTest
-from navcore.progress import Progress, silent
-from navcore.sessions.model import Sessions
-from navcore.settings import DEFAULTS, AutomatonName, AutomatonSettings, Settings
+from navcore.core.arrays import Ints, Structs, offsets_of
+from navcore.core.progress import Progress, silent
+from navcore.core.sessions import Sessions
+from navcore.core.settings import DEFAULTS, Settings
+from navcore.core.settings.analysis import AutomatonSettings
+from navcore.core.settings.models import AutomatonName
 
 # Comparisons between two reports of progress: a fraction of a second.
 _SLICE = 1_000_000
@@ -24,14 +26,14 @@ _SLICE = 1_000_000
 class Learning:
     """An automaton with how it came about: its start, and one `loop.DECISION` for each step."""
 
-    hypothesis: Hypothesis
+    initial: InitialAutomaton
     trace: Structs
     automaton: Automaton
 
     @property
     def states_left(self) -> Ints:
         """The number of states before each step, and after the last."""
-        return len(self.hypothesis) - offsets_of(self.trace["removed"])
+        return len(self.initial) - offsets_of(self.trace["removed"])
 
 
 def learn(
@@ -49,29 +51,29 @@ def learn(
     `merge=False` the result is the starting point itself: the prefix tree or the HPA.
     """
     chosen = settings.automaton.changed(model=model, alpha=alpha, merge=merge)
-    return learn_from(initial_hypothesis(sessions, chosen.model), chosen, progress).automaton
+    return learn_from(initial_automaton(sessions, chosen.model), chosen, progress).automaton
 
 
 def learn_from(
-    hypothesis: Hypothesis, settings: AutomatonSettings, progress: Progress = silent
+    initial: InitialAutomaton, settings: AutomatonSettings, progress: Progress = silent
 ) -> Learning:
-    learner = Learner(hypothesis, settings)
+    learner = Learner(initial, settings)
     if settings.merge:
-        learner.advance(len(hypothesis), progress)
-    return Learning(hypothesis, learner.trace[: learner.step].copy(), learner.automaton())
+        learner.advance(len(initial), progress)
+    return Learning(initial, learner.trace[: learner.step].copy(), learner.automaton())
 
 
 class Learner:
     """The merge loop, paused before `step`. Given a trace, it repeats those decisions."""
 
     def __init__(
-        self, hypothesis: Hypothesis, settings: AutomatonSettings, decided: Structs | None = None
+        self, initial: InitialAutomaton, settings: AutomatonSettings, decided: Structs | None = None
     ) -> None:
-        self.hypothesis = hypothesis
+        self.initial = initial
         self.settings = settings
         self.test = _merge_test(settings)
-        self.work = _workspace(hypothesis, with_priors=self.test.kind == BAYES_FACTOR)
-        self.trace = np.empty(len(hypothesis), loop.DECISION) if decided is None else decided.copy()
+        self.work = _workspace(initial, with_priors=self.test.kind == BAYES_FACTOR)
+        self.trace = np.empty(len(initial), loop.DECISION) if decided is None else decided.copy()
         self._decided = 0 if decided is None else len(decided)
         self.step = loop.run(self.work, self.test, self.trace, 0, 0, 0, _SLICE)
 
@@ -90,7 +92,7 @@ class Learner:
             )
             steps = self.trace[begun : self.step]
             handled += int(np.maximum(steps["removed"], 1).sum())
-            total = len(self.hypothesis) - 1
+            total = len(self.initial) - 1
             progress(handled / total, f"Merging states: {handled:,} of {total:,} decided")
 
     def automaton(self) -> Automaton:
@@ -102,10 +104,10 @@ class Learner:
         number[alive] = np.arange(len(alive))
         edges = edges[edges["owner"] != graph.NONE]
         sources = number[edges["owner"]].astype(np.int64)
-        order = np.argsort(sources * len(self.hypothesis.pages) + edges["page"])
+        order = np.argsort(sources * len(self.initial.pages) + edges["page"])
         return Automaton(
             self.settings,
-            self.hypothesis.pages,
+            self.initial.pages,
             len(states),
             states["ends"][alive].astype(np.int64),
             offsets_of(np.bincount(sources, minlength=len(alive))),
@@ -117,14 +119,14 @@ class Learner:
 
 def _merge_test(settings: AutomatonSettings) -> MergeTest:
     alpha = float(settings.alpha)
-    if settings.model == "anchored":
+    if settings.learner.is_anchored:
         return MergeTest(BAYES_FACTOR, alpha, 0.0)
-    if settings.model.endswith("proportions"):
+    if settings.learner.test == "proportions":
         return MergeTest(PROPORTIONS, alpha, abs(NormalDist().inv_cdf(alpha / 2)))
     return MergeTest(HOEFFDING, alpha, math.sqrt(math.log(2 / alpha) / 2))
 
 
-def _workspace(start: Hypothesis, *, with_priors: bool) -> loop.Workspace:
+def _workspace(start: InitialAutomaton, *, with_priors: bool) -> loop.Workspace:
     states, edges = np.empty(len(start), graph.STATE), np.empty(len(start.counts), graph.EDGE)
     buckets = np.full(1 << len(edges).bit_length(), graph.NONE, np.int32)
     graph.fill(

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from navcore.arrays import heaviest, largest_first, sum_by
 from navcore.automata.automaton import Automaton
-from navcore.wording import START, counted, path_text
+from navcore.core.arrays import heaviest, largest_first, sum_by
+from navcore.core.wording import START, counted, path_text
 
 _LONGEST_WAY_IN = 3
 

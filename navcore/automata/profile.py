@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from navcore.arrays import Ints, heaviest, largest_first, row_numbers, sum_by
 from navcore.automata.automaton import Automaton
-from navcore.sessions.model import Sessions
-from navcore.shares import Share
-from navcore.wording import LEAVE, OTHER, START
+from navcore.core.arrays import Ints, heaviest, largest_first, row_numbers, sum_by
+from navcore.core.sessions import Sessions
+from navcore.core.stats import Share
+from navcore.core.wording import LEAVE, OTHER, START
 
 _ROWS = 7
 

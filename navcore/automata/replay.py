@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from navcore.arrays import largest_first
+from navcore.automata.explanation import Judgement, edges_of, judge, parent_of, state_name
 from navcore.automata.kernels import graph, inspection
 from navcore.automata.learner import Learner, Learning
-from navcore.automata.verdicts import Judgement, edges_of, judge, parent_of, state_name
-from navcore.wording import START
+from navcore.core.arrays import largest_first
+from navcore.core.wording import START
 
 # A starting point up to this size is drawn whole; a larger one around the current step.
 WHOLE_STATES = 32
@@ -62,7 +62,7 @@ def overview(learning: Learning) -> Overview:
     # Most states go in the first steps, so the curve is sampled most densely there.
     samples = np.unique(np.geomspace(1, len(trace) + 1, 300).round().astype(int) - 1)
     merges = np.flatnonzero(trace["target"] != graph.NONE)
-    is_whole = len(learning.hypothesis) <= WHOLE_STATES
+    is_whole = len(learning.initial) <= WHOLE_STATES
     columns, rows = (
         np.max(list(_tree_places(learning).values()), axis=0) + 1 if is_whole else (_COLUMNS, _ROWS)
     )
@@ -79,9 +79,9 @@ def overview(learning: Learning) -> Overview:
 
 def reel(learning: Learning, first: int, count: int = REEL_STEPS) -> list[Frame]:
     """The frames from step `first` on."""
-    learner = Learner(learning.hypothesis, learning.automaton.settings, learning.trace)
+    learner = Learner(learning.initial, learning.automaton.settings, learning.trace)
     learner.advance(first)
-    whole = _tree_places(learning) if len(learning.hypothesis) <= WHOLE_STATES else None
+    whole = _tree_places(learning) if len(learning.initial) <= WHOLE_STATES else None
     left = learning.states_left
     steps = range(first, min(first + count, len(learning.trace) + 1))
     return [_frame(learner, step, int(left[step]), whole) for step in steps]
@@ -105,7 +105,7 @@ def _frame(learner: Learner, step: int, states_left: int, whole: Places | None) 
     states = [
         FrameState(
             state,
-            learner.hypothesis.pages[record["page"]] if state else START,
+            learner.initial.pages[record["page"]] if state else START,
             state_name(learner, state),
             "candidate" if state == candidate else _ROLES[record["role"]],
             int(record["visits"]),
@@ -178,7 +178,7 @@ def _tree_places(learning: Learning) -> Places:
     """One column for each depth and one row for each leaf.
     A state is level with its first child.
     """
-    parents = learning.hypothesis.parents
+    parents = learning.initial.parents
     places: Places = {}
 
     def place(state: int, column: int, row: int) -> int:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import msgspec
 import numpy as np
 
-from navcore.arrays import offsets_of, sum_by
 from navcore.automata.automaton import Automaton
 from navcore.automata.naming import StateNames
-from navcore.errors import InputError
-from navcore.output import table_csv, write_file
-from navcore.settings import AutomatonSettings
-from navcore.wording import LEAVE, counted, percent
+from navcore.core.arrays import offsets_of, sum_by
+from navcore.core.errors import InputError
+from navcore.core.output import table_csv, write_file
+from navcore.core.settings.analysis import AutomatonSettings
+from navcore.core.wording import LEAVE, counted, percent
 
 if TYPE_CHECKING:
     import pandas as pd

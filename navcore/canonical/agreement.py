@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from navcore.arrays import Floats
 from navcore.canonical.cut import canonical_cut, check_size
 from navcore.canonical.groups import Groups, outcomes
 from navcore.canonical.measures import Measure
-from navcore.ingest.side_tables import Coding
-from navcore.progress import Progress, silent
-from navcore.sessions.model import Sessions
-from navcore.sessions.paths import distinct_paths
-from navcore.wording import path_text
+from navcore.core.arrays import Floats
+from navcore.core.distinct_paths import distinct_paths
+from navcore.core.progress import Progress, silent
+from navcore.core.sessions import Sessions
+from navcore.core.wording import path_text
+from navcore.ingest.formats.side_tables import Coding
 
 if TYPE_CHECKING:
     import pandas as pd

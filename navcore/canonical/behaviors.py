@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from navcore.arrays import Bools, Floats, Ints
 from navcore.canonical.cut import Cut
 from navcore.canonical.measures import Measure
-from navcore.sessions.model import Sessions
-from navcore.shares import Share
-from navcore.wording import counted, listed, path_text, percent
+from navcore.core.arrays import Bools, Floats, Ints
+from navcore.core.sessions import Sessions
+from navcore.core.stats import Share
+from navcore.core.wording import counted, listed, path_text, percent
 
 if TYPE_CHECKING:
     import pandas as pd

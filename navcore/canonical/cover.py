@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from navcore.arrays import Floats, Ints
 from navcore.canonical.kernels.medoids import best_addition, swap_until_stable, two_nearest
 from navcore.canonical.measures import Measure
-from navcore.sessions.paths import DistinctPaths
+from navcore.core.arrays import Floats, Ints
+from navcore.core.distinct_paths import DistinctPaths
 
 MOST_SUGGESTED = 10
 # The table of distances never grows past these, whatever the number of sessions.

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from navcore.arrays import Floats, Ints
 from navcore.canonical.kernels.signs import mixing_sweeps, polish
-from navcore.errors import InputError
+from navcore.core.arrays import Floats, Ints
+from navcore.core.errors import InputError
 
 MAX_PATHS = {"low-rank": 2000, "cvxpy": 100}
 _MOST_SWEEPS, _SWEEPS_PER_CHECK = 2000, 10

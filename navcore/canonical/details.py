@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from navcore.arrays import Floats, Ints
 from navcore.canonical.behaviors import BehaviorGroup
-from navcore.sessions.model import Sessions
-from navcore.sessions.paths import distinct_paths
-from navcore.wording import counted
+from navcore.core.arrays import Floats, Ints
+from navcore.core.distinct_paths import distinct_paths
+from navcore.core.sessions import Sessions
+from navcore.core.wording import counted
 
 if TYPE_CHECKING:
     from navcore.canonical.links import Links

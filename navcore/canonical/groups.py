@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from navcore.arrays import Bools, Ints, largest_first, offsets_of
-from navcore.errors import InputError
-from navcore.sessions.model import Sessions
-from navcore.settings import CanonicalSettings
-from navcore.wording import listed, path_text
+from navcore.core.arrays import Bools, Ints, largest_first, offsets_of
+from navcore.core.errors import InputError
+from navcore.core.sessions import Sessions
+from navcore.core.settings.analysis import CanonicalSettings
+from navcore.core.wording import listed, path_text
 
 BY_PAGES = {"entry": "Entry page", "last": "Last page", "entry-last": "Entry and last page"}
 _OUTCOME_NAMES = (

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from navcore.arrays import Ints, row_numbers
-from navcore.automata.hypothesis import transition_counts
-from navcore.errors import InputError
-from navcore.sessions.model import Sessions
+from navcore.core.arrays import Ints, row_numbers
+from navcore.core.counting import transition_counts
+from navcore.core.errors import InputError
+from navcore.core.sessions import Sessions
 
 # Pages this many links apart, or more, are as different as pages can be.
 FAR = 3

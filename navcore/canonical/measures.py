@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from navcore.arrays import Floats, Ints, largest_first
 from navcore.canonical.kernels.edits import priced_edit_distances
-from navcore.errors import InputError
-from navcore.sessions.model import Sessions
+from navcore.core.arrays import Floats, Ints, largest_first
+from navcore.core.errors import InputError
+from navcore.core.sessions import Sessions
 
 if TYPE_CHECKING:
     from navcore.canonical.links import Links

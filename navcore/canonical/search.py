@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navcore.arrays import Ints, largest_first
 from navcore.canonical.behaviors import (
     ONE_PAGE,
     UNEXPLAINED,
@@ -26,12 +25,14 @@ from navcore.canonical.measures import (
     SimilarityFunction,
     UnitCost,
 )
-from navcore.errors import InputError
-from navcore.progress import Progress, silent
-from navcore.sessions.model import Sessions
-from navcore.sessions.paths import DistinctPaths, distinct_paths
-from navcore.settings import DEFAULTS, CanonicalSettings, Settings
-from navcore.shares import Share
+from navcore.core.arrays import Ints, largest_first
+from navcore.core.distinct_paths import DistinctPaths, distinct_paths
+from navcore.core.errors import InputError
+from navcore.core.progress import Progress, silent
+from navcore.core.sessions import Sessions
+from navcore.core.settings import DEFAULTS, Settings
+from navcore.core.settings.analysis import CanonicalSettings
+from navcore.core.stats import Share
 
 if TYPE_CHECKING:
     from navcore.canonical.links import Links

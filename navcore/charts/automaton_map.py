@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from navcore.arrays import Ints, largest_first, sum_by
 from navcore.automata.naming import StateNames
 from navcore.automata.profile import Traffic
 from navcore.charts.diagram import Arrow, Box, arrow_width
 from navcore.charts.layers import grow
 from navcore.charts.style import GREY, page_colour
-from navcore.wording import counted, percent
+from navcore.core.arrays import Ints, largest_first, sum_by
+from navcore.core.wording import counted, percent
 
 DEFAULT_STATES = 20
 _ARROWS_PER_STATE = 1.7

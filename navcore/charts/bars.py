@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import plotly.graph_objects as go
 
 from navcore.charts.style import BLUE, GREY, ORANGE, RED, figure, inert
-from navcore.shares import Share
-from navcore.wording import LEAVE, OTHER, percent
+from navcore.core.stats import Share
+from navcore.core.wording import LEAVE, OTHER, percent
 
 _ROW_HEIGHT = 27
 

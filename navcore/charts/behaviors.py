@@ -12,7 +12,7 @@ from navcore.canonical.behaviors import BehaviorGroup, letter
 from navcore.canonical.details import path_map, variants
 from navcore.charts.diagram import Arrow, Box, draw
 from navcore.charts.style import BLUE, GREY, figure, inert, nth_colour
-from navcore.wording import path_text, percent
+from navcore.core.wording import path_text, percent
 
 Path = tuple[str, ...]
 # A bold path and the thin paths of the same colour.

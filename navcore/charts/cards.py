@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from navcore.canonical.behaviors import Behavior, letter
 from navcore.canonical.details import Detours, align
 from navcore.charts.style import nth_colour
-from navcore.wording import counted, duration, percent, shortened
+from navcore.core.wording import counted, duration, percent, shortened
 
 if TYPE_CHECKING:
     from navcore.canonical.links import Links

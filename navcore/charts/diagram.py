@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from navcore.wording import shortened
+from navcore.core.wording import shortened
 
 _FULL_WIDTH, _GAP, _MARGIN = 1100, 40, 26
 _BOX_HEIGHT, _ROW = 52, 76

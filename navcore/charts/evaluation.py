@@ -6,11 +6,10 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from navcore.charts.style import MODEL_COLOURS, figure, inert
+from navcore.core.settings.models import TITLES, ModelName
 from navcore.prediction.evaluation import Evaluation
 from navcore.prediction.metrics import Score
-from navcore.prediction.models import TITLES
 from navcore.prediction.sweep import ALPHAS, VARIANTS, Sweep
-from navcore.settings import ModelName
 
 _SYMBOLS = (
     "circle",

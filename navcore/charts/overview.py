@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 import plotly.graph_objects as go
 
-from navcore.arrays import Floats, Ints, largest_first
 from navcore.charts.bars import count_bars, labelled_bars
 from navcore.charts.style import BLUE, GREY, ORANGE, figure, page_colour
-from navcore.sessions.ledger import Ledger
-from navcore.sessions.model import Sessions
-from navcore.wording import OTHER, duration, percent
+from navcore.core.arrays import Floats, Ints, largest_first
+from navcore.core.ledger import Ledger
+from navcore.core.sessions import Sessions
+from navcore.core.wording import OTHER, duration, percent
 
 _LONGEST, _TOP_PAGES, _MOST_BARS = 20, 8, 120
 _HOUR = 3_600_000_000

@@ -4,8 +4,8 @@ from collections import Counter
 from html import escape
 
 from navcore.charts.style import GREY, RED, page_colour
+from navcore.core.wording import LEAVE, OTHER, counted, percent, shortened
 from navcore.journeys.flows import Flows, Stop
-from navcore.wording import LEAVE, OTHER, counted, percent, shortened
 
 _WIDTH, _FLOW_HEIGHT, _BAR, _TOP = 1100, 300, 11, 26
 _LABEL_HEIGHT, _GAP = 28, 5

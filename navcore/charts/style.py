@@ -7,8 +7,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from navcore.settings import ModelName
-from navcore.wording import shortened
+from navcore.core.settings.models import ModelName
+from navcore.core.wording import shortened
 
 # Okabe and Ito's colours for colour-blind readers, then some of Paul Tol's.
 BLUE, ORANGE, GREEN, PINK, SKY, RED = (

@@ -7,7 +7,7 @@ import sys
 
 from navcore.cli.commands import app
 from navcore.cli.terminal import printable
-from navcore.errors import InputError
+from navcore.core.errors import InputError
 
 
 def main() -> None:

@@ -11,15 +11,16 @@ from typer import Argument, Option
 import navcore
 from navcore.cli import summaries
 from navcore.cli.terminal import progress_bar
-from navcore.errors import InputError
-from navcore.ingest.paths import expand
-from navcore.output import check_destination, table_csv, write_file
-from navcore.progress import Progress
-from navcore.sessions.ledger import NoPageViewError
-from navcore.settings import AUTOMATON_NAMES, DEFAULTS, MODEL_NAMES, Settings
+from navcore.core.errors import InputError
+from navcore.core.ledger import NoPageViewError
+from navcore.core.output import check_destination, table_csv, write_file
+from navcore.core.progress import Progress
+from navcore.core.settings import DEFAULTS, Settings
+from navcore.core.settings.models import AUTOMATON_NAMES, MODEL_NAMES
+from navcore.ingest.io.paths import expand
 
 if TYPE_CHECKING:
-    from navcore.sessions.model import Sessions
+    from navcore.core.sessions import Sessions
 
 # A server lives long, and must free the data that cycles hold on to. This is Python's default.
 _SERVER_GC_THRESHOLD = 700
@@ -214,8 +215,8 @@ def canonical(
     as_json: AsJson = False,
 ) -> None:
     """Find the few sessions that best stand for all."""
-    from navcore.ingest.side_tables import read_links
-    from navcore.ingest.source import Source
+    from navcore.ingest.formats.side_tables import read_links
+    from navcore.ingest.io.source import Source
 
     check_destination(out, (".csv",), [*expand(files), *([links] if links else [])])
     chosen = _settings(settings, timeout)
@@ -274,7 +275,7 @@ def _settings(path: Path | None, timeout: float | None = None) -> Settings:
 
 
 def _load(files: list[Path], settings: Settings, progress: Progress) -> "Sessions":
-    from navcore.sessions.segments import narrowed
+    from navcore.core.segments import narrowed
 
     return narrowed(
         navcore.load(*files, settings=settings, progress=progress).sessions, settings.segment

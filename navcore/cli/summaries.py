@@ -5,17 +5,17 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from navcore.cli.terminal import Summary, aligned
-from navcore.wording import LEAVE, counted, path_text, percent
+from navcore.core.wording import LEAVE, counted, path_text, percent
 
 if TYPE_CHECKING:
     from navcore.automata.automaton import Automaton
     from navcore.canonical.behaviors import BehaviorGroup
-    from navcore.journeys.findings import Finding
+    from navcore.core.ledger import Ledger
+    from navcore.findings.search import Finding
     from navcore.prediction.evaluation import Evaluation
     from navcore.prediction.metrics import Score
     from navcore.prediction.sweep import Sweep
-    from navcore.sessions.ledger import Ledger
-    from navcore.sessions.sessionize import Loaded
+    from navcore.sessionize.load import Loaded
 
 _MOST_GROUPS_PRINTED = 50
 
@@ -71,15 +71,19 @@ def of_automaton(automaton: Automaton, seconds: float) -> Summary:
 
 
 def of_prediction(automaton: Automaton, path: list[str], top: int) -> Summary:
-    chances = list(automaton.next_pages(path).items())
+    probabilities = list(automaton.next_pages(path).items())
     leaving = automaton.exit_probability(path)
     unknown = [page for page in path if page not in automaton.pages]
-    rows = [(page, f"{chance:.1%}") for page, chance in [*chances[: top or 10], (LEAVE, leaving)]]
-    followed = bool(chances or leaving)
+    rows = [
+        (page, f"{probability:.1%}")
+        for page, probability in [*probabilities[: top or 10], (LEAVE, leaving)]
+    ]
+    followed = bool(probabilities or leaving)
     return Summary(
         {
             "next": [
-                {"page": page, "probability": chance} for page, chance in chances[: top or None]
+                {"page": page, "probability": probability}
+                for page, probability in probabilities[: top or None]
             ],
             "exit_probability": leaving,
             "followed": followed,

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from navcore.progress import Progress, silent
+from navcore.core.progress import Progress, silent
 
 
 @dataclass(frozen=True)

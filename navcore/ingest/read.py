@@ -3,18 +3,24 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from navcore.errors import InputError
-from navcore.ingest.categories import in_categories_of, per_distinct
-from navcore.ingest.date_order import settled_by_all
-from navcore.ingest.formats import read_batches
-from navcore.ingest.nested import flatten
-from navcore.ingest.overlap import repeated_starts
+from navcore.core.errors import InputError
+from navcore.core.progress import Progress, silent
+from navcore.core.settings.input import InputSettings
+from navcore.ingest.detect.date_order import settled_by_all
+from navcore.ingest.detect.file_format import read_batches
+from navcore.ingest.formats.nested import flatten
+from navcore.ingest.formats.table import read_table
+from navcore.ingest.io.categories import in_categories_of, per_distinct
+from navcore.ingest.io.limits import MAX_RECORDS
+from navcore.ingest.io.overlap import repeated_starts
+from navcore.ingest.io.source import Source
+from navcore.ingest.plan import ReadPlan
 from navcore.ingest.records import (
     MOST_EXAMPLES,
     ROWS_PER_FILE,
@@ -24,14 +30,11 @@ from navcore.ingest.records import (
     Records,
     is_view_event,
 )
-from navcore.ingest.source import Source
-from navcore.ingest.table import read_table
-from navcore.ingest.table_size import MAX_RECORDS
-from navcore.progress import Progress, silent
-from navcore.settings import InputSettings
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Frame: TypeAlias = "pd.DataFrame | pl.DataFrame | pl.LazyFrame"
 
 # Files that lie beside the data in exports and log folders.
 _COMPANION = re.compile(
@@ -56,7 +59,11 @@ class FileSummary:
 def read_sources(
     sources: Sequence[Source], settings: InputSettings, progress: Progress = silent
 ) -> Records:
-    return settled_by_all(lambda reading: _read_all(sources, reading, progress), settings)
+    return settled_by_all(
+        lambda reading: _read_all(sources, reading, progress),
+        settings,
+        lambda records: records.inventory.unreadable,
+    )
 
 
 def _read_all(sources: Sequence[Source], settings: InputSettings, progress: Progress) -> Records:
@@ -82,12 +89,15 @@ def _read_all(sources: Sequence[Source], settings: InputSettings, progress: Prog
     return Records(pl.concat(pieces, how="diagonal_relaxed", rechunk=True), inventory)
 
 
-def read_frame(frame: "pd.DataFrame", settings: InputSettings) -> Records:
-    """Read a pandas table as a file with the same columns would be read."""
-    mixed = [name for name, dtype in frame.dtypes.items() if dtype == np.object_]
-    cells = flatten(
-        pl.from_pandas(frame.astype(dict.fromkeys(mixed, "string")).rename(columns=str)), settings
-    )
+def read_frame(frame: Frame, settings: InputSettings) -> Records:
+    """Read a pandas or Polars table as a file with the same columns would be read."""
+    if not isinstance(frame, pl.DataFrame | pl.LazyFrame):
+        # A named index, as set_index leaves it, is a column like any other.
+        indexed = [name for name in frame.index.names if name and name not in frame.columns]
+        frame = frame.reset_index(indexed) if indexed else frame
+        mixed = [name for name, dtype in frame.dtypes.items() if dtype == np.object_]
+        frame = pl.from_pandas(frame.astype(dict.fromkeys(mixed, "string")).rename(columns=str))
+    cells = flatten(frame.lazy().collect(), settings)
     pieces: list[pl.DataFrame] = []
     batch = read_table(cells, cells.columns, settings, "The table")
     batch = replace(batch, events=in_categories_of([], batch.events))
@@ -174,6 +184,11 @@ def take_inventory(summaries: Sequence[FileSummary]) -> Inventory:
             )
     return Inventory(
         tuple(file.layout for file in files),
+        tuple(
+            ReadPlan(file=file.name, format=file.layout.format, columns=file.layout.roles)
+            for file in files
+        ),
+        sum(file.records + file.unreadable for file in files),
         sum(file.unreadable for file in files),
         tuple(example for file in files for example in file.examples)[:MOST_EXAMPLES],
         tuple(repeated_starts([summary.line_hashes for summary in summaries])),

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from navcore.ingest.field_names import PAGE_VIEW_EVENT, VIEW_EVENT
+from navcore.ingest.formats.field_names import PAGE_VIEW_EVENT, VIEW_EVENT
+from navcore.ingest.plan import ReadPlan
 
 # A reader gives `url` and those of the other columns that its format has.
 #   url         text     the request target, page URL or event name
@@ -70,6 +71,9 @@ class Inventory:
     """What is known about the files, apart from their events."""
 
     layouts: tuple[Layout, ...]
+    plans: tuple[ReadPlan, ...]
+    # Every record that the readers met, the unreadable ones included.
+    read: int
     unreadable: int
     unreadable_examples: tuple[str, ...]
     # For each file, how many of its first records also end another file.
@@ -78,10 +82,6 @@ class Inventory:
     first_times: tuple[int, ...]
     # Whether the records have both pages and events that mark a page view.
     marks_page_views: bool
-
-    @property
-    def formats(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(layout.format for layout in self.layouts))
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Flows around a page, routes to a goal, comparisons, and the findings drawn from them."""
+"""Flows around a page, routes to a goal, and comparisons."""

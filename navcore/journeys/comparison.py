@@ -8,12 +8,12 @@ from datetime import date
 
 import numpy as np
 
-from navcore.arrays import Bools, Floats, Ints, largest_first, row_numbers
-from navcore.automata.tables import count_pairs
-from navcore.sessions.model import Sessions
-from navcore.sessions.segments import start_days
-from navcore.shares import Share, exact_p_value
-from navcore.wording import shortened
+from navcore.core.arrays import Bools, Floats, Ints, largest_first, row_numbers
+from navcore.core.counting import count_pairs
+from navcore.core.segments import start_days
+from navcore.core.sessions import Sessions
+from navcore.core.stats import Share, exact_p_value
+from navcore.core.wording import shortened
 
 LEVEL = 0.01
 _FEWEST_SESSIONS, _SMALLEST_DIFFERENCE = 20, 0.03
@@ -50,7 +50,7 @@ class NextSteps:
         self._sessions = sessions
         views = sessions.in_finished(sessions.first_views[0])
         size = len(sessions.pages)
-        self._owners = sessions.owners[views]
+        self._session_index = sessions.session_index[views]
         self._table, self._cells = count_pairs(
             sessions.page_ids[views], sessions.pages_near(views, 1), (size, size + 1)
         )
@@ -62,7 +62,8 @@ class NextSteps:
         """
         cells = len(self._table.values)
         first, second = (
-            np.bincount(self._cells[side[self._owners]], minlength=cells) for side in (one, other)
+            np.bincount(self._cells[side[self._session_index]], minlength=cells)
+            for side in (one, other)
         )
         return [shift for _, shift in self._shifts(first, second, comparisons)]
 
@@ -74,8 +75,8 @@ class NextSteps:
         bounds = np.unique(
             np.linspace(days.min(), days.max(), _MOST_PERIODS).round().astype(np.int64)
         )
-        order = np.argsort(days[self._owners], kind="stable")
-        cuts = np.searchsorted(days[self._owners][order], bounds)
+        order = np.argsort(days[self._session_index], kind="stable")
+        cuts = np.searchsorted(days[self._session_index][order], bounds)
         totals = self._table.values.astype(np.int64)
         earlier, best, strongest = np.zeros_like(totals), None, 0.0
         for day, first, last in zip(bounds[1:], cuts, cuts[1:], strict=False):
@@ -100,7 +101,7 @@ class NextSteps:
         sessions = self._sessions
         column = len(sessions.pages) if outcome is None else sessions.id_of(outcome)
         cell = self._table.places(np.array([sessions.id_of(page)]), np.array([column]))[0]
-        numbers = self._owners[self._cells == cell]
+        numbers = self._session_index[self._cells == cell]
         chosen: Ints = numbers[among[numbers]]
         return chosen
 

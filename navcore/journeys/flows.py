@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from navcore.arrays import Ints, largest_first
-from navcore.sessions.model import Sessions
-from navcore.wording import LEAVE, OTHER, START
+from navcore.core.arrays import Ints, largest_first
+from navcore.core.sessions import Sessions
+from navcore.core.wording import LEAVE, OTHER, START
 
 STILL_OPEN = "(log ends)"
 DEFAULT_WIDTH = 5
@@ -52,8 +52,8 @@ def flows_around(
     """Each step names its `widths[step]` busiest pages. `among` keeps only those sessions."""
     views = sessions.first_views_of(sessions.id_of(page))
     if among is not None:
-        views = views[np.isin(sessions.owners[views], among, kind="table")]
-    owners, size = sessions.owners[views], len(sessions.pages)
+        views = views[np.isin(sessions.session_index[views], among, kind="table")]
+    session_index, size = sessions.session_index[views], len(sessions.pages)
     stops: list[Stop] = []
     places = {}
     for step in range(-before, after + 1):
@@ -61,7 +61,7 @@ def flows_around(
         # A session starts or ends at the first step outside it, and is absent further out.
         pages[sessions.pages_near(views, step - int(np.sign(step))) == size] = _ABSENT
         if step > 0:
-            pages[(pages == size) & ~sessions.finished[owners]] = size + 1
+            pages[(pages == size) & ~sessions.finished[session_index]] = size + 1
         places[step] = _add_stops(
             stops, step, pages, sessions.pages, (widths or {}).get(step, DEFAULT_WIDTH)
         )
@@ -72,7 +72,7 @@ def flows_around(
         moves |= {
             divmod(int(pair), len(stops)): int(counts[pair]) for pair in np.flatnonzero(counts)
         }
-    return Flows(stops, moves, owners, places)
+    return Flows(stops, moves, session_index, places)
 
 
 def _add_stops(stops: list[Stop], step: int, pages: Ints, names: Sequence[str], width: int) -> Ints:

@@ -9,10 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from navcore.arrays import Bools, Ints, largest_first
+from navcore.core.arrays import Bools, Ints, largest_first
+from navcore.core.sessions import Sessions
+from navcore.core.stats import Share, exact_p_value
 from navcore.journeys.patterns import Run, commonest_runs
-from navcore.sessions.model import Sessions
-from navcore.shares import Share, exact_p_value
 
 LEVEL = 0.01
 ROUTE_CLICKS = 4
@@ -79,16 +79,16 @@ class Goal:
         views = self._arrivals[self._route_lengths == len(route)]
         for distance, page in enumerate(reversed(route)):
             views = views[self.sessions.page_ids[views - distance] == self.sessions.id_of(page)]
-        numbers: Ints = self.sessions.owners[views]
+        numbers: Ints = self.sessions.session_index[views]
         return numbers
 
     def usual_steps(self) -> list[str]:
         """The pages that most sessions view on their way to the goal, in their usual order."""
         views, pages = self._views_before()
-        converting = self.reached[self.sessions.owners[views]]
+        converting = self.reached[self.sessions.session_index[views]]
         views, pages = views[converting], pages[converting]
         counts = np.bincount(pages, minlength=1)
-        ahead = self._deadlines[self.sessions.owners[views]] - views
+        ahead = self._deadlines[self.sessions.session_index[views]] - views
         common = [
             page
             for page in largest_first(counts)[:6]
@@ -127,7 +127,8 @@ class Goal:
         }
         for page in largest_first(np.bincount(pages, minlength=1))[:_MOST_TRAITS]:
             members[f"views {sessions.pages[page]}"] = (
-                np.bincount(sessions.owners[views[pages == page]], minlength=len(sessions)) > 0
+                np.bincount(sessions.session_index[views[pages == page]], minlength=len(sessions))
+                > 0
             )
         traits = (
             Trait(
@@ -149,18 +150,18 @@ class Goal:
     def _deadlines(self) -> Ints:
         """For each session, its first view of the goal, or else its end."""
         deadlines = self.sessions.offsets[1:].copy()
-        deadlines[self.sessions.owners[self._arrivals]] = self._arrivals
+        deadlines[self.sessions.session_index[self._arrivals]] = self._arrivals
         return deadlines
 
     def _views_before(self) -> tuple[Ints, Ints]:
         views = self.sessions.first_views[0]
-        views = views[views < self._deadlines[self.sessions.owners[views]]]
+        views = views[views < self._deadlines[self.sessions.session_index[views]]]
         return views, self.sessions.page_ids[views]
 
     @cached_property
     def _route_lengths(self) -> Ints:
         """Routes reach back as far as a fair share of the sessions still agree."""
-        clicks = self._arrivals - self.sessions.offsets[self.sessions.owners[self._arrivals]]
+        clicks = self._arrivals - self.sessions.offsets[self.sessions.session_index[self._arrivals]]
         for most in range(ROUTE_CLICKS, 0, -1):
             runs = commonest_runs(self.sessions, self._arrivals[clicks >= most] - most, most + 1, 1)
             if runs and runs[0].sessions >= _FAIR_SHARE * len(clicks):
@@ -175,11 +176,11 @@ def funnel(sessions: Sessions, steps: Sequence[str]) -> list[Ints]:
     passed = []
     for page in steps:
         views = np.flatnonzero(sessions.page_ids == sessions.id_of(page))
-        views = views[views >= after[sessions.owners[views]]]
-        views = views[np.diff(sessions.owners[views], prepend=-1) > 0]
+        views = views[views >= after[sessions.session_index[views]]]
+        views = views[np.diff(sessions.session_index[views], prepend=-1) > 0]
         after[:] = sessions.page_views
-        after[sessions.owners[views]] = views + 1
-        passed.append(sessions.owners[sessions.in_finished(views)])
+        after[sessions.session_index[views]] = views + 1
+        passed.append(sessions.session_index[sessions.in_finished(views)])
     return passed
 
 

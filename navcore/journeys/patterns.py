@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from navcore.arrays import Floats, Ints, largest_first
-from navcore.sessions.model import Sessions
+from navcore.core.arrays import Floats, Ints, largest_first
+from navcore.core.sessions import Sessions
 
 
 class Run(NamedTuple):
@@ -54,7 +54,7 @@ def commonest_runs(sessions: Sessions, starts: Ints, length: int, most: int) -> 
     for distance in range(length):
         keys = kinds * len(sessions.pages) + sessions.page_ids[starts + distance]
         _, first, kinds = np.unique(keys, return_index=True, return_inverse=True)
-    pairs = np.sort(kinds * len(sessions) + sessions.owners[starts])
+    pairs = np.sort(kinds * len(sessions) + sessions.session_index[starts])
     counts = np.bincount(pairs[np.append(True, np.diff(pairs) > 0)] // len(sessions))
     return [
         Run(

@@ -7,10 +7,10 @@ from typing import Protocol
 
 import numpy as np
 
-from navcore.arrays import Bools, Floats, Ints
 from navcore.automata.automaton import Automaton
+from navcore.core.arrays import Bools, Floats, Ints
+from navcore.core.sessions import Sessions
 from navcore.prediction.kernels.history import pages_back
-from navcore.sessions.model import Sessions
 
 UNKNOWN = -1
 
@@ -46,13 +46,13 @@ class Cases:
         return len(self.positions)
 
     @cached_property
-    def owners(self) -> Ints:
-        return self.sessions.owners[self.positions]
+    def session_index(self) -> Ints:
+        return self.sessions.session_index[self.positions]
 
     @cached_property
     def seen(self) -> Ints:
         """How many views each case has behind it."""
-        return self.positions - self.sessions.offsets[self.owners] + 1
+        return self.positions - self.sessions.offsets[self.session_index] + 1
 
     @cached_property
     def hidden(self) -> Ints:
@@ -60,7 +60,7 @@ class Cases:
 
     @property
     def is_last(self) -> Bools:
-        last: Bools = self.positions + 2 == self.sessions.offsets[self.owners + 1]
+        last: Bools = self.positions + 2 == self.sessions.offsets[self.session_index + 1]
         return last
 
     def back(self, distance: int) -> Ints:
@@ -82,12 +82,12 @@ class Cases:
 
 @dataclass(frozen=True)
 class Ranking:
-    """For each case. Chances are those of a page given that some page follows."""
+    """For each case. Probabilities are those of a page given that some page follows."""
 
     top: Ints  # the best pages, padded with -1
-    top_chances: Callable[[], Floats]  # on demand, since scoring has no use for them
-    ranks: Ints  # of the hidden page, from 1; 0 where the model gives it no chance
-    hidden_chances: Floats
+    top_probabilities: Callable[[], Floats]  # on demand, since scoring has no use for them
+    ranks: Ints  # of the hidden page, from 1; 0 where the model gives it zero probability
+    hidden_probabilities: Floats
     followed: Bools  # whether the model could follow the session this far
 
 
@@ -98,6 +98,6 @@ class Predictor(Protocol):
 
     @property
     def is_smoothed(self) -> bool:
-        """Whether it gives every known page some chance."""
+        """Whether it gives every known page some probability."""
 
     def rank(self, cases: Cases, length: int) -> Ranking: ...

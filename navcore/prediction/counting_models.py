@@ -4,14 +4,14 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from navcore.arrays import Bools, Floats, Ints, row_numbers
 from navcore.automata.automaton import Automaton
 from navcore.automata.first_order import FirstOrder
-from navcore.automata.hypothesis import transition_counts
-from navcore.automata.tables import Forecast, Table, count_pairs, stacked
+from navcore.automata.forecast import Forecast
+from navcore.core.arrays import Bools, Floats, Ints, row_numbers
+from navcore.core.counting import Table, count_pairs, stacked, transition_counts
+from navcore.core.sessions import Sessions
 from navcore.prediction.cases import Cases, Ranking
 from navcore.prediction.kernels.ranking import rank_forecast
-from navcore.sessions.model import Sessions
 
 LONGEST_CONTEXT = 4
 # A longer context keeps this much of each count, and this many counts more, for the shorter one.
@@ -40,7 +40,7 @@ class CountingModel(ABC):
         return np.ones(len(cases), np.bool_)
 
     def order(self, forecast: Forecast) -> Ints:
-        """The fixed order that breaks ties: by base chance, then by views, then by name."""
+        """The fixed order that breaks ties: by base probability, then by views, then by name."""
         if self._order is None:  # all of a model's forecasts share their base
             self._order = np.lexsort((-self._views, -forecast.base[:-1]))
         return self._order
@@ -107,7 +107,7 @@ class VariableOrder(CountingModel):
                 height = len(longer.columns)
             counts = count_pairs(contexts, hidden[positions], (height, width))[0]
             if not distance:
-                # A page that only ever starts a session keeps a small chance.
+                # A page that only ever starts a session keeps a small probability.
                 continuations = np.bincount(counts.columns, minlength=width) + 0.5
                 self._base = np.append(continuations[:-1] / continuations[:-1].sum(), 0)
             totals = counts.row_sums() + _CONTEXT_PRIOR

@@ -8,16 +8,18 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from navcore.arrays import Ints, largest_first
+from navcore.core.arrays import Ints, largest_first
+from navcore.core.cache import Remember, no_cache
+from navcore.core.progress import Progress, part, silent
+from navcore.core.sessions import Sessions
+from navcore.core.settings import DEFAULTS, Settings
+from navcore.core.settings.analysis import EvaluationSettings
+from navcore.core.settings.models import AUTOMATON_NAMES, TITLES, ModelName
+from navcore.core.wording import counted, percent
 from navcore.prediction.cases import Cases
 from navcore.prediction.metrics import Difference, Score, paired_difference, score
-from navcore.prediction.models import TITLES, fit, settings_of
+from navcore.prediction.models import fit, settings_of
 from navcore.prediction.split import Split, split_sessions, trial_of
-from navcore.progress import Progress, part, silent
-from navcore.remembering import Remember, afresh
-from navcore.sessions.model import Sessions
-from navcore.settings import AUTOMATON_NAMES, DEFAULTS, EvaluationSettings, ModelName, Settings
-from navcore.wording import counted, percent
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,7 +42,7 @@ class Evaluation:
         baseline = self.markov.reciprocal_ranks
         return {
             model: paired_difference(
-                result.reciprocal_ranks - baseline, self.cases.owners, self.settings.seed
+                result.reciprocal_ranks - baseline, self.cases.session_index, self.settings.seed
             )
             for model, result in self.scores.items()
         }
@@ -163,7 +165,7 @@ def evaluate(
     Raises InputError if there are too few sessions.
     """
     chosen = settings.evaluation.changed(models=models, protocol=protocol)
-    return compare(sessions, test, settings.changed(evaluation=chosen), progress, afresh)
+    return compare(sessions, test, settings.changed(evaluation=chosen), progress, no_cache)
 
 
 def compare(

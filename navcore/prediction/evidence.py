@@ -4,19 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from navcore.arrays import Bools, Floats, Ints, row_numbers
+from navcore.automata.forecast import Forecast
 from navcore.automata.learner import learn
-from navcore.automata.tables import Forecast, Table, count_pairs
+from navcore.core.arrays import Bools, Floats, Ints, row_numbers
+from navcore.core.counting import Table, count_pairs
+from navcore.core.sessions import Sessions
 from navcore.prediction.cases import Cases
 from navcore.prediction.counting_models import AutomatonModel, Markov, VariableOrder, ranked
 from navcore.prediction.kernels.history import HISTORY_FEATURES, describe_history, recent_pages
-from navcore.sessions.model import Sessions
 
 CANDIDATES = 32
 # Up to this many of the least likely candidates give way to pages seen lately.
 _RECENT = 8
 _NEARBY = 5
-# The variable-order model's log chance, which the scorer starts from.
+# The variable-order model's log-probability, which the scorer starts from.
 LEADING_FEATURE = HISTORY_FEATURES
 LOG_SCALE = 3.0
 # The session's own past, seven forecasts, and six more about the page or the case.
@@ -76,9 +77,9 @@ class Evidence:
         )
         features = np.zeros((len(cases), FEATURES, candidates.shape[1]), np.float32)
         describe_history(cases.page_ids, cases.positions, cases.seen, candidates, size, features)
-        chances = (forecast.probabilities(candidates) for forecast in forecasts)
-        for row, chance in enumerate(chances, HISTORY_FEATURES):
-            features[:, row] = _scaled_log(chance)
+        probabilities = (forecast.probabilities(candidates) for forecast in forecasts)
+        for row, probability in enumerate(probabilities, HISTORY_FEATURES):
+            features[:, row] = _scaled_log(probability)
         features[:, -6] = _scaled_log(self._popularity)[candidates]
         features[:, -5] = np.log(self._exit_rates)[candidates] + 1
         features[:, -4] = _scaled_log(likely.base_weights)[:, None]
@@ -112,10 +113,12 @@ class Evidence:
         return Forecast(table, rows, weights, self._popularity, base_weights)
 
 
-def _scaled_log(chances: Floats) -> Floats:
+def _scaled_log(probabilities: Floats) -> Floats:
     """Roughly centred and of unit size, as the other features are."""
     return (
-        np.log(np.maximum(chances.astype(np.float32), np.float32(1e-8))) / np.float32(LOG_SCALE) + 1
+        np.log(np.maximum(probabilities.astype(np.float32), np.float32(1e-8)))
+        / np.float32(LOG_SCALE)
+        + 1
     )
 
 

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from navcore.arrays import Floats, Ints
+from navcore.core.arrays import Floats, Ints
+from navcore.core.progress import Progress, silent
+from navcore.core.settings.analysis import LONGEST_LIST, EvaluationSettings
+from navcore.core.threads import in_order
 from navcore.prediction.cases import Cases, Predictor
 from navcore.prediction.kernels.ranking import useful_places
-from navcore.progress import Progress, silent
-from navcore.settings import LONGEST_LIST, EvaluationSettings
-from navcore.threads import in_order
 
 _BATCH = 4096
 _RESAMPLES, _BLOCKS = 1000, 1000
@@ -19,10 +19,10 @@ _FEWEST_TO_RESAMPLE = 10
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """A miss counts as zero everywhere: an unknown page, a lost session, a page given no chance."""
+    """A miss counts as zero everywhere: an unknown page, a lost session, zero probability."""
 
     ranks: Ints
-    # exp(-mean log chance) over the hidden pages known from training. None without smoothing.
+    # exp(-mean log-probability) over the hidden pages known from training. None without smoothing.
     perplexity: float | None
     followed: float
     states: int
@@ -70,7 +70,7 @@ class Score:
 
 
 def place_worth(length: int, half_life: float) -> Floats:
-    """The chance that someone looks at each place of a list."""
+    """The probability that someone looks at each place of a list."""
     return np.exp2(-np.arange(length) / half_life)
 
 
@@ -84,7 +84,7 @@ def score(
     test, length = cases.sessions, LONGEST_LIST
     position = {page: number for number, page in enumerate(test.pages)}
     test_ids = np.array([*(position.get(page, -1) for page in cases.pages), -1], np.int32)
-    all_ranks, useful, followed, log_chance = [], np.zeros((4, length), np.int64), 0, 0.0
+    all_ranks, useful, followed, log_probability = [], np.zeros((4, length), np.int64), 0, 0.0
     rankings = in_order(lambda batch: (batch, predictor.rank(batch, length)), cases.batches(_BATCH))
     for number, (batch, ranking) in enumerate(rankings):
         progress(number * _BATCH / len(cases), "Scoring")
@@ -93,17 +93,17 @@ def score(
             test_ids[ranking.top],
             test.page_ids,
             test.offsets,
-            batch.owners,
+            batch.session_index,
             batch.positions,
             len(test.pages),
         )
         followed += int(ranking.followed.sum())
         if predictor.is_smoothed:
-            log_chance += float(np.log(ranking.hidden_chances[batch.hidden >= 0]).sum())
+            log_probability += float(np.log(ranking.hidden_probabilities[batch.hidden >= 0]).sum())
     known = int((cases.hidden >= 0).sum())
     return Score(
         np.concatenate(all_ranks),
-        float(np.exp(-log_chance / known)) if predictor.is_smoothed and known else None,
+        float(np.exp(-log_probability / known)) if predictor.is_smoothed and known else None,
         followed / len(cases),
         predictor.states,
         fit_seconds,
@@ -126,12 +126,12 @@ class Difference:
         return 0 if self.interval is None else (self.interval[0] > 0) - (self.interval[1] < 0)
 
 
-def paired_difference(differences: Floats, owners: Ints, seed: int) -> Difference:
+def paired_difference(differences: Floats, session_index: Ints, seed: int) -> Difference:
     """A percentile bootstrap over sessions, since the cases of one session are not independent.
 
     Many sessions are first dealt into equal blocks, which keeps the variance and bounds the cost.
     """
-    blocks = np.cumsum(np.diff(owners, prepend=owners[0]) > 0) % _BLOCKS
+    blocks = np.cumsum(np.diff(session_index, prepend=session_index[0]) > 0) % _BLOCKS
     sums, sizes = np.bincount(blocks, differences), np.bincount(blocks)
     if len(sums) < _FEWEST_TO_RESAMPLE:
         return Difference(float(differences.mean()), None)

@@ -3,24 +3,13 @@
 from collections.abc import Hashable, Sequence
 
 from navcore.automata.learner import learn
+from navcore.core.progress import Progress, silent
+from navcore.core.sessions import Sessions
+from navcore.core.settings import Settings
+from navcore.core.settings.models import AUTOMATON_NAMES, ModelName
 from navcore.prediction.cases import Cases, Predictor
 from navcore.prediction.counting_models import AutomatonModel, Markov, Popular, VariableOrder
 from navcore.prediction.recommender import Recommender
-from navcore.progress import Progress, silent
-from navcore.sessions.model import Sessions
-from navcore.settings import AUTOMATON_NAMES, ModelName, Settings
-
-TITLES: dict[ModelName, str] = {
-    "popular": "Popularity",
-    "markov": "Markov chain",
-    "variable-order": "Variable order",
-    "anchored": "Anchored automaton",
-    "alergia": "Alergia, Hoeffding",
-    "alergia-proportions": "Alergia, proportions",
-    "hpa": "HPA, Hoeffding",
-    "hpa-proportions": "HPA, proportions",
-    "recommender": "Recommender",
-}
 
 
 def fit(
@@ -48,7 +37,7 @@ def settings_of(model: ModelName, settings: Settings) -> Hashable:
 def suggest(
     predictor: Predictor, pages: tuple[str, ...], path: Sequence[str], length: int
 ) -> dict[str, float]:
-    """The best next pages after `path`, with their chances given that some page follows."""
+    """The best next pages after `path`, with their probabilities given that some page follows."""
     ranking = predictor.rank(Cases.after(path, pages), length)
-    listed = zip(ranking.top[0].tolist(), ranking.top_chances()[0].tolist(), strict=True)
-    return {pages[page]: chance for page, chance in listed if page >= 0}
+    listed = zip(ranking.top[0].tolist(), ranking.top_probabilities()[0].tolist(), strict=True)
+    return {pages[page]: probability for page, probability in listed if page >= 0}

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from navcore.arrays import Bools, Ints, offsets_of, take_rows
+from navcore.core.arrays import Bools, Ints, offsets_of, take_rows
+from navcore.core.progress import Progress, silent
+from navcore.core.sessions import Sessions
+from navcore.core.threads import both, in_order
 from navcore.prediction.cases import Cases, Ranking
 from navcore.prediction.evidence import FEATURES, LEADING_FEATURE, LOG_SCALE, Evidence, slot_count
 from navcore.prediction.kernels import scorer
-from navcore.progress import Progress, silent
-from navcore.sessions.model import Sessions
-from navcore.threads import both, in_order
 
 _FOLDS = 5
 _MOST_EXAMPLES = 120_000
 _PASSES = 2
-_COMBINATIONS = 16
+_HIDDEN_UNITS = 16
 _PAIR_SLOTS = 2**21
 _DENSE_RATE, _PAIR_RATE, _PAIR_DAMPING = 0.01, 0.1, 3.0
 
@@ -30,7 +30,7 @@ class Recommender:
         random = np.random.default_rng(0)
         steps = Cases.of(train, train.pages, "every-step")
         # Unfitted, the scorer repeats the variable-order model.
-        dense = random.normal(0, FEATURES**-0.5, (_COMBINATIONS + 1, FEATURES + 1)).astype(
+        dense = random.normal(0, FEATURES**-0.5, (_HIDDEN_UNITS + 1, FEATURES + 1)).astype(
             np.float32
         )
         dense[0], dense[:, -1] = 0, 0
@@ -46,10 +46,10 @@ class Recommender:
         described = self._evidence.describe(cases, np.full(len(cases), self._for_last_pages))
         candidates, fallback, hidden = described.candidates, described.fallback, cases.hidden
         scores = scorer.score(self._weights, described.features, candidates, described.cues)
-        fallback_chances = fallback.probabilities(candidates)
+        fallback_probabilities = fallback.probabilities(candidates)
         order = np.argsort(-scores, axis=1, kind="stable")
         ranked = np.take_along_axis(candidates, order, axis=1)
-        chances = np.take_along_axis(scores, order, axis=1) * fallback_chances.sum(
+        probabilities = np.take_along_axis(scores, order, axis=1) * fallback_probabilities.sum(
             axis=1, keepdims=True
         )
         is_hidden = (ranked == hidden[:, None]) & (ranked >= 0)
@@ -58,17 +58,17 @@ class Recommender:
         # Other pages follow the candidates, in the fallback's order.
         own = fallback.probabilities(hidden)
         tie_ranks = np.argsort(described.fallback_order)
-        loses_tie = (fallback_chances == own[:, None]) & (
+        loses_tie = (fallback_probabilities == own[:, None]) & (
             tie_ranks[candidates] > tie_ranks[hidden, None]
         )
-        promoted = ((fallback_chances < own[:, None]) | loses_tie).sum(axis=1)
+        promoted = ((fallback_probabilities < own[:, None]) | loses_tie).sum(axis=1)
         other_ranks = np.where(hidden >= 0, described.fallback_ranks + promoted, 0)
         padding = (0, 0), (0, max(0, length - ranked.shape[1]))
         return Ranking(
             np.pad(ranked[:, :length], padding, constant_values=-1),
-            lambda: np.pad(chances[:, :length], padding),
+            lambda: np.pad(probabilities[:, :length], padding),
             np.where(is_candidate, is_hidden.argmax(axis=1) + 1, other_ranks),
-            np.where(is_candidate, (chances * is_hidden).sum(axis=1), own),
+            np.where(is_candidate, (probabilities * is_hidden).sum(axis=1), own),
             np.ones(len(cases), np.bool_),
         )
 
@@ -93,7 +93,7 @@ class Recommender:
         if len(train) < _FOLDS or not len(examples):
             return
         folds = random.permutation(len(train)) % _FOLDS
-        example_folds = folds[examples.owners]
+        example_folds = folds[examples.session_index]
         firsts = offsets_of(np.bincount(example_folds, minlength=_FOLDS))
         features = np.empty((len(examples), FEATURES, slot_count(len(train.pages))), np.float32)
 

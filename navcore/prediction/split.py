@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from navcore.arrays import Ints
-from navcore.errors import InputError
-from navcore.sessions.model import Sessions
-from navcore.settings import EvaluationSettings
+from navcore.core.arrays import Ints
+from navcore.core.errors import InputError
+from navcore.core.sessions import Sessions
+from navcore.core.settings.analysis import EvaluationSettings
 
 FEWEST_SESSIONS = 30
 

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from navcore.arrays import Bools, row_numbers
-from navcore.automata.tables import count_pairs
-from navcore.sessions.model import Sessions
+from navcore.core.arrays import Bools, row_numbers
+from navcore.core.counting import count_pairs
+from navcore.core.sessions import Sessions
 
 if TYPE_CHECKING:
     import pandas as pd

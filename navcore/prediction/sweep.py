@@ -8,22 +8,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from navcore.automata.hypothesis import Hypothesis, initial_hypothesis
+from navcore.automata.initial import InitialAutomaton, initial_automaton
 from navcore.automata.learner import learn_from
+from navcore.core.progress import Progress, part, silent
+from navcore.core.sessions import Sessions
+from navcore.core.settings import DEFAULTS, Settings
+from navcore.core.settings.analysis import AutomatonSettings, EvaluationSettings
+from navcore.core.settings.models import TITLES, AutomatonName
 from navcore.prediction.cases import Cases
 from navcore.prediction.counting_models import AutomatonModel, Markov
 from navcore.prediction.metrics import Score, score
-from navcore.prediction.models import TITLES
 from navcore.prediction.split import Split, split_sessions, two_thirds
-from navcore.progress import Progress, part, silent
-from navcore.sessions.model import Sessions
-from navcore.settings import (
-    DEFAULTS,
-    AutomatonName,
-    AutomatonSettings,
-    EvaluationSettings,
-    Settings,
-)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -121,14 +116,14 @@ def sweep(
 def _score_all(
     points: list[AutomatonSettings], split: Split, settings: EvaluationSettings, progress: Progress
 ) -> dict[AutomatonSettings, Score]:
-    tree, hpa = (initial_hypothesis(split.train, model) for model in ("alergia", "hpa"))
+    tree, hpa = (initial_automaton(split.train, model) for model in ("alergia", "hpa"))
     stopped = threading.Event()
 
     def unless_stopped(share: float, activity: str) -> None:
         if stopped.is_set():
             raise CancelledError
 
-    def run(start: Hypothesis, point: AutomatonSettings) -> Score:
+    def run(start: InitialAutomaton, point: AutomatonSettings) -> Score:
         model = AutomatonModel(split.train, learn_from(start, point, unless_stopped).automaton)
         cases = Cases.of(split.test, split.train.pages, settings.protocol)
         return score(model, cases, settings, progress=unless_stopped)
@@ -136,7 +131,7 @@ def _score_all(
     pool = ThreadPoolExecutor(min(len(points), os.cpu_count() or 1))
     try:
         jobs = [
-            pool.submit(run, hpa if point.model.startswith("hpa") else tree, point)
+            pool.submit(run, tree if point.learner.starts_from_tree else hpa, point)
             for point in points
         ]
         while waiting := wait(jobs, timeout=0.1).not_done:

@@ -10,14 +10,14 @@ from navcore.canonical.behaviors import BehaviorGroup
 from navcore.canonical.search import canonical_behaviors, site_links
 from navcore.charts.automaton_map import AutomatonMap, whole_map
 from navcore.charts.cards import behavior_cards
-from navcore.errors import InputError
-from navcore.journeys.findings import Finding, find_findings
+from navcore.core.cache import Remember, no_cache
+from navcore.core.errors import InputError
+from navcore.core.progress import Progress, silent
+from navcore.core.sessions import Sessions
+from navcore.core.settings import Settings
+from navcore.findings.search import Finding, find_findings
 from navcore.prediction.evaluation import Evaluation, compare
 from navcore.prediction.suggested_links import shortcuts, suggested_links
-from navcore.progress import Progress, silent
-from navcore.remembering import Remember, afresh
-from navcore.sessions.model import Sessions
-from navcore.settings import Settings
 
 _MOST_GROUPS, _MOST_CARDS, _MOST_LINKS = 12, 10, 8
 
@@ -39,7 +39,7 @@ def analyse(
     sessions: Sessions,
     settings: Settings,
     progress: Progress = silent,
-    remember: Remember = afresh,
+    remember: Remember = no_cache,
     *,
     links: Sessions | None = None,
     test: Sessions | None = None,

@@ -7,18 +7,18 @@ from pathlib import Path
 
 import jinja2
 
-from navcore import wording
 from navcore.charts.diagram import draw
 from navcore.charts.sheets import CARDS_CSS, DIAGRAM_CSS
-from navcore.journeys.findings import Finding
-from navcore.output import write_file
-from navcore.prediction.models import TITLES
-from navcore.progress import Progress, silent
+from navcore.core import wording
+from navcore.core.output import write_file
+from navcore.core.progress import Progress, silent
+from navcore.core.segments import describe_segment, narrowed, start_days
+from navcore.core.settings import DEFAULTS, Settings
+from navcore.core.settings.models import TITLES
+from navcore.core.stats import Share
+from navcore.findings.search import Finding
 from navcore.report.analysis import Analysis, analyse
-from navcore.sessions.segments import describe_segment, narrowed, start_days
-from navcore.sessions.sessionize import Loaded
-from navcore.settings import DEFAULTS, Settings
-from navcore.shares import Share
+from navcore.sessionize.load import Loaded
 
 _MOST_PAGES = 8
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from navcore.resources import SAMPLE_FOLDER
+from navcore.core.resources import SAMPLE_FOLDER
 from navcore.samples.shop_paths import GOAL
 
 

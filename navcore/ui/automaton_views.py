@@ -8,7 +8,7 @@ import streamlit as st
 
 from navcore.automata import replay
 from navcore.automata.arrivals import Arrival, find_arrivals
-from navcore.automata.hypothesis import initial_hypothesis
+from navcore.automata.initial import initial_automaton
 from navcore.automata.learner import Learning, learn_from
 from navcore.automata.naming import StateNames
 from navcore.automata.profile import Traffic, page_clusters
@@ -17,11 +17,11 @@ from navcore.charts import automaton_map
 from navcore.charts.bars import share_bars
 from navcore.charts.diagram import draw
 from navcore.charts.style import BLUE, GREY
-from navcore.prediction.models import TITLES
-from navcore.settings import AUTOMATON_NAMES, AutomatonSettings
+from navcore.core.settings.analysis import AutomatonSettings
+from navcore.core.settings.models import AUTOMATON_NAMES, TITLES
+from navcore.core.wording import counted, listed, percent
 from navcore.ui import components, pickers, show, work, workspace
 from navcore.ui.binding import choice, choose, chosen, setting
-from navcore.wording import counted, listed, percent
 
 _MOST_ARRIVALS_DRAWN = 8
 _MOST_TRANSITIONS_LISTED = 200_000
@@ -57,8 +57,8 @@ def learner_controls() -> None:
 
 def learned(settings: AutomatonSettings | None = None) -> Learning:
     chosen_settings = settings or workspace.current().settings.automaton
-    kind = "hpa" if chosen_settings.model.startswith("hpa") else "tree"
-    start = work.remembered(kind, lambda: initial_hypothesis(work.sessions(), kind))
+    kind = chosen_settings.learner.initial
+    start = work.remembered(kind, lambda: initial_automaton(work.sessions(), chosen_settings.model))
     return work.computed(
         chosen_settings, lambda progress: learn_from(start, chosen_settings, progress)
     )

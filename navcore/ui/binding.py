@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from navcore.errors import InputError
+from navcore.core.errors import InputError
 from navcore.ui import workspace
 
 

@@ -7,10 +7,10 @@ from navcore.canonical.groups import BY_PAGES, Groups, outcomes, split_into_grou
 from navcore.canonical.links import Links
 from navcore.canonical.measures import LinkCost, Measure, UnitCost
 from navcore.canonical.search import site_links
-from navcore.ingest.side_tables import read_links
-from navcore.ingest.source import Source
-from navcore.sessions.model import Sessions
-from navcore.settings import CanonicalSettings
+from navcore.core.sessions import Sessions
+from navcore.core.settings.analysis import CanonicalSettings
+from navcore.ingest.formats.side_tables import read_links
+from navcore.ingest.io.source import Source
 from navcore.ui import pickers, uploading, work, workspace
 from navcore.ui.binding import change, choice, chosen, setting
 

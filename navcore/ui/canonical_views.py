@@ -13,14 +13,14 @@ from navcore.canonical.details import variants
 from navcore.canonical.search import Search
 from navcore.charts import behaviors as charts
 from navcore.charts.cards import alignment_table, behavior_cards, chips
-from navcore.errors import InputError
-from navcore.ingest.sequences import ARROW
-from navcore.output import table_csv
-from navcore.progress import Progress
+from navcore.core.errors import InputError
+from navcore.core.output import table_csv
+from navcore.core.progress import Progress
+from navcore.core.wording import counted, listed, path_text, percent, shortened
+from navcore.ingest.formats.sequences import ARROW
 from navcore.ui import components, show, work
 from navcore.ui.binding import choice, chosen
 from navcore.ui.canonical_controls import groups, links, measure, settings
-from navcore.wording import counted, listed, path_text, percent, shortened
 
 _MOST_CARDS, _MOST_GROUPS_RUN, _MOST_PATHS_FOR_CURVES = 30, 200, 400
 

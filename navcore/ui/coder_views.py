@@ -9,13 +9,13 @@ import streamlit as st
 from navcore.canonical.agreement import Agreement, coding_sheet, codings_of, compare_with_coders
 from navcore.canonical.search import Search
 from navcore.charts import behaviors as charts
-from navcore.ingest.side_tables import read_codings
-from navcore.output import table_csv
+from navcore.core.output import table_csv
+from navcore.core.sessions import Sessions
+from navcore.core.wording import counted
+from navcore.ingest.formats.side_tables import read_codings
 from navcore.samples import GENERATOR_LABELS, STUDY
-from navcore.sessions.model import Sessions
 from navcore.ui import canonical_controls, components, show, uploading, work, workspace
 from navcore.ui.binding import choice, chosen
-from navcore.wording import counted
 
 
 def agreement() -> None:

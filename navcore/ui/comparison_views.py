@@ -7,15 +7,15 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from navcore.arrays import Bools
 from navcore.charts.bars import paired_bars
+from navcore.core.arrays import Bools
+from navcore.core.segments import start_days
+from navcore.core.stats import difference_interval
+from navcore.core.wording import LEAVE, counted, path_text, percent
 from navcore.journeys.comparison import NextSteps
-from navcore.sessions.segments import start_days
-from navcore.shares import difference_interval
 from navcore.ui import show, work
 from navcore.ui.binding import choice
 from navcore.ui.session_table import counts_table
-from navcore.wording import LEAVE, counted, path_text, percent
 
 _PERIOD, _REST = "(period)", "(all the others)"
 _MOST_DRAWN = 7

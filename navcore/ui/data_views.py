@@ -3,13 +3,13 @@
 import numpy as np
 import streamlit as st
 
-from navcore.arrays import largest_first
 from navcore.charts import overview as charts
-from navcore.sessions.ledger import SWITCHES
+from navcore.core.arrays import largest_first
+from navcore.core.ledger import SWITCHES
+from navcore.core.wording import duration, listed, percent
 from navcore.ui import show, work, workspace
 from navcore.ui.binding import change, choice, choose, setting
 from navcore.ui.session_table import session_table
-from navcore.wording import duration, listed, percent
 
 _RULE_HELP = {
     "duplicate": "Lines that end one file and start another, and repeated event ids.",
@@ -90,7 +90,7 @@ def overview() -> None:
 def rules() -> None:
     own = workspace.current()
     loaded = own.loaded
-    if loaded.inventory.layouts[0].ready_made:
+    if loaded.dataset.kind != "events":
         show.notice(
             "These files hold ready-made sessions, which are used as they are. Only page rules "
             "and sections apply."
@@ -127,7 +127,7 @@ def rules() -> None:
 
 
 def timeout_control() -> None:
-    has_gaps = len(workspace.current().loaded.gaps) > 0
+    has_gaps = len(workspace.current().loaded.dataset.gaps) > 0
     st.number_input(
         "Timeout in minutes",
         0.1,
@@ -143,7 +143,7 @@ def timeout_control() -> None:
 
 def timeout() -> None:
     own = workspace.current()
-    gaps, minutes = own.loaded.gaps, own.settings.sessions.timeout_minutes
+    gaps, minutes = own.loaded.dataset.gaps, own.settings.sessions.timeout_minutes
     if not len(gaps):
         show.notice(
             "No timeout applies here: the data has its own sessions, or no visitor with two "
@@ -167,7 +167,7 @@ def pages() -> None:
     own = workspace.current()
     controls, preview = st.columns([2, 3], gap="large")
     with controls:
-        found = own.loaded.routing_parameters
+        found = sorted({name for _, name in own.loaded.dataset.routes})
         st.toggle(
             "Keep query parameters that choose the page",
             help=(
@@ -210,7 +210,7 @@ def pages() -> None:
             on_change=lambda: _set_page_rules(options["key"]),
         )
     with preview:
-        show.table(own.loaded.pages_frame(), "pages", height=470)
+        show.table(own.loaded.named.to_frame(), "pages", height=470)
 
 
 def _set_page_rules(key: str) -> None:

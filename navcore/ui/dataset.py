@@ -4,20 +4,23 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
+from navcore.core.cache import Result
+from navcore.core.progress import Progress, silent
+from navcore.core.segments import narrowed
+from navcore.core.sessions import Sessions
+from navcore.core.settings import Settings
+from navcore.core.settings.input import InputSettings
+from navcore.core.settings.sessions import SessionSettings
+from navcore.core.wording import counted
+from navcore.ingest.io.source import Source
 from navcore.ingest.read import read_sources
-from navcore.ingest.source import Source
-from navcore.progress import Progress, silent
-from navcore.remembering import Result
+from navcore.ingest.records import Layout
 from navcore.samples import Sample
-from navcore.sessions.model import Sessions
-from navcore.sessions.partitioned import load_partitioned
-from navcore.sessions.segments import narrowed
-from navcore.sessions.sessionize import Loaded, sessionize
-from navcore.settings import InputSettings, SessionSettings, Settings
-from navcore.wording import counted
+from navcore.sessionize.load import Loaded
+from navcore.sessionize.partitioned import load_partitioned
+from navcore.sessionize.pipeline import sessionize
 
 _RESULTS_KEPT = 40
 
@@ -53,6 +56,7 @@ class Dataset:
     sources: Sequence[Source] = ()
     # About how many bytes it takes, before any result.
     size: int = 0
+    layout: Layout = field(default_factory=lambda: Layout("log"))
     memo: Memo = field(default_factory=Memo)
 
     @classmethod
@@ -71,10 +75,11 @@ class Dataset:
         size = int(records.events.estimated_size()) + sum(source.stored_size for source in kept)
         return cls(
             sample.title if sample else _title(sources),
-            partial(sessionize, records),
+            lambda rules: Loaded(sessionize(records, rules), rules),
             sample,
             kept,
             size,
+            records.inventory.layouts[0],
         )
 
     @classmethod
@@ -84,10 +89,15 @@ class Dataset:
         """For files too large to hold. Other rules read them again."""
         dataset = cls(
             _title(sources),
-            lambda rules: load_partitioned(sources, settings.changed(sessions=rules)),
+            lambda rules: Loaded(
+                load_partitioned(sources, settings.changed(sessions=rules)), rules
+            ),
         )
         dataset.memo.get(
-            settings.sessions, lambda: load_partitioned(sources, settings, progress=progress)
+            settings.sessions,
+            lambda: Loaded(
+                load_partitioned(sources, settings, progress=progress), settings.sessions
+            ),
         )
         return dataset
 

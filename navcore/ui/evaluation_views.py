@@ -8,20 +8,22 @@ from navcore.charts import evaluation as charts
 from navcore.charts.bars import labelled_bars
 from navcore.charts.cards import chips
 from navcore.charts.style import MODEL_COLOURS
+from navcore.core.progress import Progress, part
+from navcore.core.sessions import Sessions
+from navcore.core.settings.analysis import LONGEST_LIST, AutomatonSettings
+from navcore.core.settings.models import MODEL_NAMES, TITLES, ModelName
+from navcore.core.wording import counted, percent, shortened
+from navcore.ingest.io.source import Source
 from navcore.ingest.read import read_sources
-from navcore.ingest.source import Source
 from navcore.prediction.cases import Predictor
 from navcore.prediction.evaluation import Evaluation, compare
-from navcore.prediction.models import TITLES, fit, settings_of, suggest
+from navcore.prediction.models import fit, settings_of, suggest
 from navcore.prediction.suggested_links import suggested_links
 from navcore.prediction.sweep import sweep
-from navcore.progress import Progress, part
-from navcore.sessions.model import Sessions
-from navcore.sessions.sessionize import sessionize
-from navcore.settings import LONGEST_LIST, MODEL_NAMES, AutomatonSettings, ModelName
+from navcore.sessionize.load import Loaded
+from navcore.sessionize.pipeline import sessionize
 from navcore.ui import pickers, show, uploading, work, workspace
 from navcore.ui.binding import change, choose, chosen, setting
-from navcore.wording import counted, percent, shortened
 
 _PROTOCOLS = {"last-page": "Hide the last page (the paper's)", "every-step": "Predict every step"}
 _SPLITS = {"auto": "By time, where there are times", "random": "At random"}
@@ -68,7 +70,9 @@ def _set_models() -> None:
 
 def _read_test_files(sources: list[Source]) -> Sessions:
     settings = workspace.current().settings
-    return sessionize(read_sources(sources, settings.input), settings.sessions).sessions
+    return Loaded(
+        sessionize(read_sources(sources, settings.input), settings.sessions), settings.sessions
+    ).sessions
 
 
 def evaluated() -> Evaluation:

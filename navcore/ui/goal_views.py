@@ -5,16 +5,16 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from navcore.arrays import largest_first
 from navcore.charts.bars import labelled_bars
 from navcore.charts.style import page_colour
+from navcore.core.arrays import largest_first
+from navcore.core.settings.analysis import AutomatonSettings
+from navcore.core.wording import counted, path_text, percent
+from navcore.journeys.conversion import conversion_probabilities
 from navcore.journeys.goals import Goal, funnel, likely_goal
-from navcore.journeys.prospects import prospects
-from navcore.settings import AutomatonSettings
 from navcore.ui import automaton_views, pickers, show, work, workspace
 from navcore.ui.binding import choice, setting
 from navcore.ui.session_table import counts_table, session_table
-from navcore.wording import counted, path_text, percent
 
 _MOST_STATES = 300
 
@@ -119,10 +119,12 @@ def _funnel(goal: Goal, behind: DeltaGenerator) -> None:
 def from_the_automaton(goal: Goal, lead: DeltaGenerator) -> None:
     learning = automaton_views.learned(AutomatonSettings())
     automaton, names = learning.automaton, automaton_views.traffic_of(learning)[1]
-    found = work.computed(("prospects", goal.page), lambda _: prospects(automaton, goal.page))
+    found = work.computed(
+        ("prospects", goal.page), lambda _: conversion_probabilities(automaton, goal.page)
+    )
     with lead:
         show.lead(
-            f"By the automaton, {found.chances[0]:.1%} of sessions reach {goal.page}, after "
+            f"By the automaton, {found.probabilities[0]:.1%} of sessions reach {goal.page}, after "
             f"{found.clicks[0]:.1f} page views on average."
         )
     left, right = st.columns([3, 2], gap="large")
@@ -133,33 +135,33 @@ def from_the_automaton(goal: Goal, lead: DeltaGenerator) -> None:
             {
                 "state": [names[state] for state in states],
                 "views": automaton.visits[states],
-                "chance of the goal": found.chances[states],
+                "probability of the goal": found.probabilities[states],
                 "clicks left, if reached": found.clicks[states],
             }
         )
         show.table(
             table,
             "prospects",
-            {"chance of the goal": "percent", "clicks left, if reached": "%.1f"},
+            {"probability of the goal": "percent", "clicks left, if reached": "%.1f"},
             height=480,
             placeholder="",
         )
     with right:
         show.heading("How much rides on each page")
-        if reliance := dict(list(found.reliance.items())[:14]):
+        if removal_effects := dict(list(found.removal_effects.items())[:14]):
             texts, colours = (
-                [percent(max(share, 0)) for share in reliance.values()],
-                [page_colour(page) for page in reliance],
+                [percent(max(share, 0)) for share in removal_effects.values()],
+                [page_colour(page) for page in removal_effects],
             )
             bars = labelled_bars(
-                list(reliance),
-                list(reliance.values()),
+                list(removal_effects),
+                list(removal_effects.values()),
                 texts,
                 colours,
                 "Goal's sessions that pass it",
                 26,
             )
-            show.chart(bars.update_xaxes(tickformat=".0%", tickvals=[0, 0.5, 1]), "reliance")
+            show.chart(bars.update_xaxes(tickformat=".0%", tickvals=[0, 0.5, 1]), "removal_effects")
     show.aside(
         f"These are the model's figures; counted from finished sessions, {goal.rate.value:.1%} "
         "reach the goal. "

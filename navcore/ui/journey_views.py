@@ -9,12 +9,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from navcore.charts.overview import time_histogram
 from navcore.charts.sankey import sankey, selections, step_name, stop_name
+from navcore.core.wording import LEAVE, START, counted, duration, listed, path_text, percent
 from navcore.journeys import patterns
 from navcore.journeys.flows import DEFAULT_WIDTH, STILL_OPEN, Flows, flows_around
 from navcore.ui import components, pickers, show, work
 from navcore.ui.binding import choice, choose, chosen
 from navcore.ui.session_table import counts_table, session_table
-from navcore.wording import LEAVE, START, counted, duration, listed, path_text, percent
 
 _MOST_RUNS = 12
 

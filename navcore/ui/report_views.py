@@ -2,14 +2,15 @@
 
 import streamlit as st
 
-from navcore.errors import InputError
-from navcore.ingest.source import Source
+from navcore.core.errors import InputError
+from navcore.core.settings import Settings
+from navcore.core.settings.analysis import REPORT_SECTIONS
+from navcore.core.wording import counted
+from navcore.ingest.io.source import Source
 from navcore.report.analysis import Analysis, analyse
 from navcore.report.document import render
-from navcore.settings import REPORT_SECTIONS, Settings
 from navcore.ui import pickers, show, uploading, work, workspace
 from navcore.ui.binding import chosen, setting
-from navcore.wording import counted
 
 
 def controls() -> None:

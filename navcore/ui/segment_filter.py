@@ -5,12 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from navcore.sessions.model import Sessions
-from navcore.sessions.segments import describe_segment, start_days
-from navcore.settings import SegmentSettings
+from navcore.core.segments import describe_segment, start_days
+from navcore.core.sessions import Sessions
+from navcore.core.settings.sessions import SegmentSettings
+from navcore.core.wording import counted
 from navcore.ui import show, workspace
 from navcore.ui.binding import change, setting
-from navcore.wording import counted
 
 
 def segment_filter(everyone: Sessions, chosen: Sessions) -> None:

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from streamlit.web import cli
 
-from navcore.resources import APP_FOLDER
+from navcore.core.resources import APP_FOLDER
 
 
 def serve(port: int | None) -> None:

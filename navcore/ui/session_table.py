@@ -8,11 +8,11 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from navcore.arrays import Ints
-from navcore.sessions.export import SUFFIXES, export_sessions
+from navcore.core.arrays import Ints
+from navcore.core.wording import counted, path_text
+from navcore.sessionize.export import SUFFIXES, export_sessions
 from navcore.ui import show, work
 from navcore.ui.binding import choice
-from navcore.wording import counted, path_text
 
 _ROWS, _PAGES_SHOWN = 200, 40
 

@@ -4,12 +4,12 @@ import streamlit as st
 from streamlit.navigation.page import Page
 
 from navcore.charts.sheets import CARDS_CSS
-from navcore.errors import InputError
-from navcore.resources import APP_FOLDER
+from navcore.core.errors import InputError
+from navcore.core.resources import APP_FOLDER
+from navcore.core.wording import counted
 from navcore.samples import SAMPLES
 from navcore.ui import components, show, uploading, workspace
 from navcore.ui.segment_filter import segment_filter
-from navcore.wording import counted
 
 ICON = components.source("icon.svg")
 _NAME = (

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from navcore.output import table_csv
+from navcore.core.output import table_csv
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,12 +3,12 @@
 from functools import cache
 from pathlib import Path
 
-from navcore.ingest.paths import expand
-from navcore.ingest.source import Source
-from navcore.progress import Progress, silent
+from navcore.core.progress import Progress, silent
+from navcore.core.settings import DEFAULTS, Settings
+from navcore.ingest.io.paths import expand
+from navcore.ingest.io.source import Source
 from navcore.samples import SHOP, Sample
-from navcore.sessions.partitioned import is_large
-from navcore.settings import DEFAULTS, Settings
+from navcore.sessionize.partitioned import is_large
 from navcore.ui.dataset import Dataset
 
 _served: list[tuple[Dataset, Settings]] = []

@@ -9,13 +9,13 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from navcore.errors import InputError
-from navcore.ingest.source import Source
-from navcore.settings import DEFAULTS
+from navcore.core.errors import InputError
+from navcore.core.settings import DEFAULTS
+from navcore.core.wording import listed
+from navcore.ingest.io.source import Source
 from navcore.ui import show, work, workspace
 from navcore.ui.binding import change, choose, chosen, setting
 from navcore.ui.dataset import Dataset
-from navcore.wording import listed
 
 _DATE_ORDERS = {"auto": "As the dates show", "day-first": "Day first", "month-first": "Month first"}
 _ROLES = ("page", "time", "visitor", "session")
@@ -86,7 +86,7 @@ def read_pending() -> None:
 
 def reading() -> None:
     own = workspace.current()
-    layout = own.loaded.inventory.layouts[0]
+    layout = own.dataset.layout
     if own.refused:
         show.sentence(f"{own.refused[0].name} was not read. Any change here tries it again.")
     elif layout.preview:

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from navcore.errors import InputError
-from navcore.progress import Progress
-from navcore.remembering import Result
-from navcore.sessions.model import Sessions
+from navcore.core.cache import Result
+from navcore.core.errors import InputError
+from navcore.core.progress import Progress
+from navcore.core.sessions import Sessions
 from navcore.ui import show, workspace
 
 _PATIENCE_SECONDS, _UPDATE_SECONDS = 0.4, 0.1

@@ -10,11 +10,11 @@ from typing import Any
 
 import streamlit as st
 
-from navcore.ingest.source import Source
+from navcore.core.sessions import Sessions
+from navcore.core.settings import Settings
+from navcore.ingest.io.source import Source
 from navcore.samples import Sample
-from navcore.sessions.model import Sessions
-from navcore.sessions.sessionize import Loaded
-from navcore.settings import Settings
+from navcore.sessionize.load import Loaded
 from navcore.ui import components
 from navcore.ui.dataset import Dataset
 from navcore.ui.start import sample_dataset, starting_point, suited_to

@@ -2,7 +2,6 @@
 
 import math
 
-from navcore.arrays import Floats, Ints, Structs
 from navcore.automata.kernels.graph import NONE, find_edge
 from navcore.automata.kernels.statistics import (
     HOEFFDING,
@@ -10,7 +9,8 @@ from navcore.automata.kernels.statistics import (
     could_differ_from_none,
     differ,
 )
-from navcore.compiled import lean_kernel
+from navcore.core.arrays import Floats, Ints, Structs
+from navcore.core.compiled import lean_kernel
 
 AGREE, ENDING = -2, -1
 PRIOR_STRENGTH = 30.0

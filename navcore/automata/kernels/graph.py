@@ -6,8 +6,8 @@ lookup takes constant time and memory does not depend on the number of pages.
 
 import numpy as np
 
-from navcore.arrays import Ints, Structs
-from navcore.compiled import inlined, lean_kernel
+from navcore.core.arrays import Ints, Structs
+from navcore.core.compiled import inlined, lean_kernel
 
 NONE = -1
 UNTOUCHED, CANDIDATE, SETTLED, GONE = 0, 1, 2, 3

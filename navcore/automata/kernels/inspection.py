@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from navcore.arrays import Ints
 from navcore.automata.kernels.compatibility import first_difference
 from navcore.automata.kernels.graph import NONE, find_edge
 from navcore.automata.kernels.loop import Workspace
 from navcore.automata.kernels.statistics import MergeTest
-from navcore.compiled import kernel
+from navcore.core.arrays import Ints
+from navcore.core.compiled import kernel
 
 
 @kernel

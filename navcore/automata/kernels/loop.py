@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from navcore.arrays import Floats, Ints, Structs
 from navcore.automata.kernels.compatibility import AGREE, first_difference, log_bayes_factor
 from navcore.automata.kernels.graph import (
     CANDIDATE,
@@ -19,7 +18,8 @@ from navcore.automata.kernels.graph import (
 )
 from navcore.automata.kernels.queue import Queue, drop_first, enqueue
 from navcore.automata.kernels.statistics import BAYES_FACTOR, MergeTest, differ
-from navcore.compiled import lean_kernel
+from navcore.core.arrays import Floats, Ints, Structs
+from navcore.core.compiled import lean_kernel
 
 PROMOTE_BELOW = -8.0
 

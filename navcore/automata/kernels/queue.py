@@ -5,9 +5,9 @@ It keeps its own copy of what orders them, for reading the states would miss the
 
 from typing import NamedTuple
 
-from navcore.arrays import Ints, Structs
 from navcore.automata.kernels.graph import CANDIDATE
-from navcore.compiled import inlined, lean_kernel
+from navcore.core.arrays import Ints, Structs
+from navcore.core.compiled import inlined, lean_kernel
 
 
 class Queue(NamedTuple):

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from navcore.compiled import inlined, lean_kernel
+from navcore.core.compiled import inlined, lean_kernel
 
 HOEFFDING, PROPORTIONS, BAYES_FACTOR = 0, 1, 2
 _SMALLEST_EXPECTED_COUNT = 5
@@ -43,7 +43,7 @@ def could_differ_from_none(test: MergeTest, n1: int, most: int, n2: int) -> bool
         return False
     if test.kind == HOEFFDING:
         return most / n1 > hoeffding_bound(test, n1, n2)
-    # Fisher's p-value is at least the chance of the observed table, which is at least this.
+    # Fisher's p-value is at least the probability of the observed table, which is at least this.
     return _z_exceeds(test, n1, most, n2, 0) or n2 * most > (1 - test.alpha) * (n1 + 1)
 
 
@@ -56,7 +56,7 @@ def _z_exceeds(test: MergeTest, n1: int, f1: int, n2: int, f2: int) -> bool:
 
 @lean_kernel
 def _fisher_rejects(alpha: float, n1: int, f1: int, n2: int, f2: int) -> bool:
-    """Whether the tables no likelier than the observed one have a total chance below alpha."""
+    """Whether the tables no likelier than the observed one have a total probability below alpha."""
     total, hits = n1 + n2, f1 + f2
     drawn, seen = (n1, f1) if n1 < n2 else (n2, f2)
     if 2 * hits > total:

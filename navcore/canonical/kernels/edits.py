@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from navcore.arrays import Floats, Ints
-from navcore.compiled import kernel, lean_kernel
+from navcore.core.arrays import Floats, Ints
+from navcore.core.compiled import kernel, lean_kernel
 
 # So many right paths of like length go through their views in step, which lets the innermost loop
 # use vector instructions.

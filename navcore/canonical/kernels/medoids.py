@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from navcore.arrays import Floats, Ints
-from navcore.compiled import float_kernel, kernel
+from navcore.core.arrays import Floats, Ints
+from navcore.core.compiled import float_kernel, kernel
 
 
 @float_kernel

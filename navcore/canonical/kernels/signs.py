@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from navcore.arrays import Floats
-from navcore.compiled import float_kernel, kernel
+from navcore.core.arrays import Floats
+from navcore.core.compiled import float_kernel, kernel
 
 # Stepping past each vector's optimum converges several times sooner.
 _OVERSHOOT = 0.8

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from navcore.arrays import Floats, Ints
-from navcore.compiled import kernel
+from navcore.core.arrays import Floats, Ints
+from navcore.core.compiled import kernel
 
 # Looking no further back keeps the cost of a case independent of the session's length.
 MEMORY = 100

@@ -2,34 +2,41 @@
 
 import numpy as np
 
-from navcore.arrays import Floats, Ints
-from navcore.compiled import inlined, kernel, lean_kernel
+from navcore.core.arrays import Floats, Ints
+from navcore.core.compiled import inlined, kernel, lean_kernel
 
 
 @inlined
-def _beats(chance: float, tie_rank: int, other_chance: float, other_tie_rank: int) -> bool:
-    return (chance > other_chance) | ((chance == other_chance) & (tie_rank < other_tie_rank))
+def _beats(
+    probability: float, tie_rank: int, other_probability: float, other_tie_rank: int
+) -> bool:
+    return (probability > other_probability) | (
+        (probability == other_probability) & (tie_rank < other_tie_rank)
+    )
 
 
 @lean_kernel
 def _select_best(
-    tie_ranks: Ints, chances: Floats, count: int, by_base: Ints, top: Ints, best: Ints
+    tie_ranks: Ints, probabilities: Floats, count: int, by_base: Ints, top: Ints, best: Ints
 ) -> None:
-    """Fill `top` with the best of the first `count` pages that have a chance."""
+    """Fill `top` with the best of the first `count` pages that have a probability."""
     filled, bar = 0, 0.0
     for index in range(count):
-        chance, place = chances[index], filled
-        if chance < bar or chance <= 0:
+        probability, place = probabilities[index], filled
+        if probability < bar or probability <= 0:
             continue
         while place > 0 and _beats(
-            chance, tie_ranks[index], chances[best[place - 1]], tie_ranks[best[place - 1]]
+            probability,
+            tie_ranks[index],
+            probabilities[best[place - 1]],
+            tie_ranks[best[place - 1]],
         ):
             if place < len(top):
                 best[place] = best[place - 1]
             place -= 1
         if place < len(top):
             best[place], filled = index, min(filled + 1, len(top))
-            bar = chances[best[filled - 1]] if filled == len(top) else 0.0
+            bar = probabilities[best[filled - 1]] if filled == len(top) else 0.0
     for place in range(filled):
         top[place] = by_base[tie_ranks[best[place]]]
 
@@ -50,8 +57,9 @@ def rank_forecast(
 ) -> tuple[Ints, Ints]:
     """Each case's best `length` pages, padded with -1, and the hidden page's rank from 1.
 
-    `by_base` lists the pages by falling base chance, and its order breaks every tie. A page with
-    no chance is not ranked: if it is the hidden one, the rank is 0. Cases are taken in `turns`,
+    `by_base` lists the pages by falling base probability, and its order breaks every tie. A page
+    with zero probability is not ranked: if it is the hidden one, the rank is 0. Cases are taken
+    in `turns`,
     and one with the same forecast as the one before reuses its work.
     """
     size = len(by_base)
@@ -59,8 +67,8 @@ def rank_forecast(
     for place in range(size):
         tie_ranks[by_base[place]] = place
     top, ranks = np.full((len(rows), length), -1, np.int32), np.zeros(len(rows), np.int32)
-    # The tie ranks and chances of the pages in a case's rows, and where each such page is there.
-    touched, chances = np.empty(size, np.int32), np.empty(size)
+    # The tie ranks and probabilities of the pages in a case's rows, and each page's place there.
+    touched, probabilities = np.empty(size, np.int32), np.empty(size)
     stamps, slots = np.full(size, -1, np.int32), np.empty(size, np.int32)
     best = np.empty(length, np.int32)
 
@@ -84,22 +92,25 @@ def rank_forecast(
                         continue
                     if stamps[page] != stamp:
                         stamps[page], slots[page] = stamp, count
-                        touched[count], chances[count] = tie_ranks[page], floor * base[page]
+                        touched[count], probabilities[count] = tie_ranks[page], floor * base[page]
                         count += 1
-                    chances[slots[page]] += weights[case, term] * values[cell]
+                    probabilities[slots[page]] += weights[case, term] * values[cell]
             # Pages in no row follow the base's order, so only its first few can make the list.
             listed = count
             for tie_rank in range(min(length, size)):
                 if stamps[by_base[tie_rank]] != stamp:
-                    touched[listed], chances[listed] = tie_rank, floor * base[by_base[tie_rank]]
+                    touched[listed], probabilities[listed] = (
+                        tie_rank,
+                        floor * base[by_base[tie_rank]],
+                    )
                     listed += 1
-            _select_best(touched, chances, listed, by_base, top[case], best)
+            _select_best(touched, probabilities, listed, by_base, top[case], best)
         before = case
 
         target = hidden[case]
         if target < 0:
             continue
-        own = chances[slots[target]] if stamps[target] == stamp else floor * base[target]
+        own = probabilities[slots[target]] if stamps[target] == stamp else floor * base[target]
         if own <= 0:
             continue
         low, high = 0, size
@@ -111,14 +122,16 @@ def rank_forecast(
                 high = middle
         ahead, own_tie = low, tie_ranks[target]
         for index in range(count):
-            ahead += (touched[index] >= low) & _beats(chances[index], touched[index], own, own_tie)
+            ahead += (touched[index] >= low) & _beats(
+                probabilities[index], touched[index], own, own_tie
+            )
         ranks[case] = ahead + 1
     return top, ranks
 
 
 @kernel
 def useful_places(
-    top: Ints, page_ids: Ints, offsets: Ints, owners: Ints, positions: Ints, page_count: int
+    top: Ints, page_ids: Ints, offsets: Ints, session_index: Ints, positions: Ints, page_count: int
 ) -> Ints:
     """How many lists hold a page of their session at each place, and how many ideal lists would.
 
@@ -129,8 +142,8 @@ def useful_places(
     last_view = np.full(page_count, -1, np.int64)
     session, distinct, to_come, passed = -1, 0, 0, 0
     for case in range(len(top)):
-        if owners[case] != session:
-            session, distinct = owners[case], 0
+        if session_index[case] != session:
+            session, distinct = session_index[case], 0
             for view in range(offsets[session], offsets[session + 1]):
                 distinct += last_view[page_ids[view]] < offsets[session]
                 last_view[page_ids[view]] = view

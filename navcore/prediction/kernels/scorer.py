@@ -1,6 +1,6 @@
 """A conditional logit over candidate pages, fitted by stochastic gradient steps.
 
-A candidate's score is linear in its features and in a few rectified combinations of them, plus one
+A candidate's score is linear in its features and in a small ReLU layer over them, plus one
 weight for each pair of the candidate and a cue, such as a page seen earlier. Features are laid out
 as [feature, candidate], so the inner loops run over candidates and vectorise.
 """
@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from navcore.arrays import Floats, Ints
-from navcore.compiled import float_kernel
+from navcore.core.arrays import Floats, Ints
+from navcore.core.compiled import float_kernel
 
 _BATCH = 16
 
@@ -30,9 +30,9 @@ def _score_case(
     candidates: Ints,
     cues: Ints,
     units: Floats,
-    chances: Floats,
+    probabilities: Floats,
 ) -> None:
-    """Leave each candidate's probability in `chances`, and the combinations in `units`."""
+    """Leave each candidate's probability in `probabilities`, and the hidden layer in `units`."""
     width, mask = len(candidates), len(pairs) - 1
     for unit in range(len(dense)):
         for slot in range(width):
@@ -42,39 +42,39 @@ def _score_case(
             for slot in range(width):
                 units[unit, slot] += weight * features[feature, slot]
     for slot in range(width):
-        chances[slot] = units[0, slot]
+        probabilities[slot] = units[0, slot]
     for unit in range(1, len(dense)):
         weight = dense[unit, -1]
         for slot in range(width):
             units[unit, slot] = max(units[unit, slot], np.float32(0))
-            chances[slot] += weight * units[unit, slot]
+            probabilities[slot] += weight * units[unit, slot]
     for cue in cues:
         if cue >= 0:
             for slot in range(width):
-                chances[slot] += pairs[(cue + candidates[slot]) & mask, 0]
+                probabilities[slot] += pairs[(cue + candidates[slot]) & mask, 0]
     best, total = np.float32(-1e30), np.float32(0)
     for slot in range(width):
         if candidates[slot] >= 0:
-            best = max(best, chances[slot])
+            best = max(best, probabilities[slot])
     for slot in range(width):
-        chances[slot] = (
-            np.exp(max(chances[slot] - best, np.float32(-60))) if candidates[slot] >= 0 else 0
+        probabilities[slot] = (
+            np.exp(max(probabilities[slot] - best, np.float32(-60))) if candidates[slot] >= 0 else 0
         )
-        total += chances[slot]
+        total += probabilities[slot]
     for slot in range(width):
-        chances[slot] /= total
+        probabilities[slot] /= total
 
 
 @float_kernel
 def score(weights: Weights, features: Floats, candidates: Ints, cues: Ints) -> Floats:
     dense, pairs = weights
-    chances = np.empty(candidates.shape, np.float32)
+    probabilities = np.empty(candidates.shape, np.float32)
     units = np.empty((len(dense), candidates.shape[1]), np.float32)
     for case in range(len(candidates)):
         _score_case(
-            dense, pairs, features[case], candidates[case], cues[case], units, chances[case]
+            dense, pairs, features[case], candidates[case], cues[case], units, probabilities[case]
         )
-    return chances
+    return probabilities
 
 
 @float_kernel

@@ -1,0 +1,1 @@
+"""Sessions, counting, statistics, settings, and the small helpers that every layer uses."""

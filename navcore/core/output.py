@@ -1,0 +1,52 @@
+"""Writing files: whole or not at all, and with text that a spreadsheet cannot run."""
+
+import re
+import secrets
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from navcore.core.errors import InputError
+from navcore.core.wording import listed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# A cell that starts like a formula gets an apostrophe in front. So does one that starts with an
+# apostrophe, which makes the change reversible.
+FORMULA_START = r"^([=+\-@\t\r'])"
+
+
+def check_destination(path: Path | None, suffixes: Sequence[str], inputs: Iterable[Path]) -> None:
+    """Refuse, before any work is done, a file that cannot or must not be written."""
+    if path is None:
+        return
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"The name {path.name} must end in {listed(suffixes, 'or')}.")
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+    if path.exists() and any(path.samefile(given) for given in inputs if given.exists()):
+        raise InputError(f"{path} is one of the inputs, and would be lost. Choose another name.")
+
+
+def write_file(path: str | Path, content: bytes) -> None:
+    """Replace `path` in one step, so that a failure leaves any earlier file as it was."""
+    path = Path(path)
+    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    finally:
+        if partial.exists():
+            partial.unlink()
+
+
+def table_csv(table: "pd.DataFrame") -> bytes:
+    """A table as CSV that opens safely, and with its accents, in a spreadsheet."""
+    safe = table.rename(columns=lambda name: re.sub(FORMULA_START, r"'\1", str(name)))
+    for name in safe.select_dtypes(exclude=["number", "bool", "datetime"]):
+        texts = safe[name].astype("str")
+        safe[name] = texts.mask(texts.str.match(FORMULA_START), "'" + texts)
+    return safe.to_csv(index=False).encode("utf-8-sig")

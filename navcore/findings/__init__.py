@@ -1,0 +1,1 @@
+"""The few things that a site owner should hear first."""

@@ -1,0 +1,1 @@
+"""Recognising formats, columns and times."""

@@ -1,0 +1,76 @@
+"""The parts of a logged HTTP request that every log format writes alike."""
+
+import polars as pl
+
+from navcore.ingest.formats.cells import Roles, mostly
+from navcore.ingest.io.categories import per_distinct
+
+_ADDRESS = (
+    r"^(?:\s*unknown,)*\s*"
+    r"(?:(\d+\.\d+\.\d+\.\d+)(?::\d+)?|\[?([0-9a-fA-F]*:[0-9a-fA-F:.]+)(?:\](?::\d+)?)?)"
+    r"\s*(?:,|$)"
+)
+PRIVATE_ADDRESS = r"^(10\.|127\.|192\.168\.|172\.(1[6-9]|2\d|3[01])\.|::1$|f[cd][0-9a-f]{2}:)"
+# A flag, and the field and the values that raise it.
+_SIGNS = (
+    ("is_asset", "content type", r"^(image|font|video|audio)/|^(text|application)/(css|.*script)"),
+    ("is_asset", "destination", r"^(image|font|script|style|video|audio|manifest|\w*worker)$"),
+    ("is_feed", "content type", r"^(text|application)/(\S*json|(rss\+|atom\+)?xml|event-stream)"),
+    ("is_feed", "destination", r"^empty$"),
+    ("is_prefetch", "purpose", r"(?i)prefetch|preview"),
+    ("is_prefetch", "subrequest", r"(?i)^true$"),
+    ("is_robot", "bot score", r"^([1-9]|[12]\d)$"),
+)
+
+
+def method_and_url(request: pl.Expr) -> list[pl.Expr]:
+    """From `GET /a HTTP/1.1`. The URL may hold spaces, and the protocol may be missing."""
+    parts = request.str.splitn(" ", 2)
+    target = parts.struct[1].fill_null("")
+    url = (
+        pl.when(target.str.tail(9).str.starts_with(" HTTP/"))
+        .then(target.str.head(-9))
+        .otherwise(target.str.strip_suffix(" HTTP/2").str.strip_suffix(" HTTP/3"))
+    )
+    return [parts.struct[0].alias("method"), url.alias("url")]
+
+
+def first_address(texts: pl.Series) -> pl.Series:
+    """The leftmost address of a list, without its port. Null if there is none."""
+    groups = texts.str.extract_groups(_ADDRESS).struct.unnest()
+    return groups.select(pl.coalesce(pl.all())).to_series()
+
+
+def visitor_of(addresses: pl.Series, agents: pl.Series | None) -> pl.Series:
+    """A hash of both. Null where there is no address."""
+    by_agent = (
+        pl.Series([""]).hash(2)
+        if agents is None
+        else per_distinct(agents, lambda texts: texts.hash(2))
+    )
+    by_address = per_distinct(addresses, lambda texts: texts.hash(1))
+    return pl.select(
+        pl.when(addresses.is_not_null()).then(pl.lit(by_address) ^ by_agent)
+    ).to_series()
+
+
+def request_details(role: Roles) -> Roles:
+    """The event columns that a table's request fields give."""
+    details: Roles = {name: role[name] for name in ("agent", "referrer") if name in role}
+    if "site" in role:
+        details["host"] = role["site"].replace("-", None)
+    if "status" in role:
+        status = role["status"].cast(pl.Float64, strict=False).cast(pl.Int16, strict=False)
+        # A request without a status got no answer. Of any other event, that says nothing.
+        details["status"] = status.fill_null(0) if role.keys() & {"method", "request"} else status
+    if "method" in role and mostly(
+        role["method"], r"^(?i:GET|POST|HEAD|PUT|OPTIONS|DELETE|PATCH)$"
+    ):
+        details["method"] = role["method"].str.to_uppercase()
+    for flag, name, pattern in _SIGNS:
+        if name in role:
+            is_raised = role[name].str.contains(pattern).fill_null(False)
+            details[flag] = is_raised | details.get(flag, False)
+    if "content type" in role:  # scripts such as Turbo fetch whole pages
+        details["is_feed"] &= ~role["content type"].str.starts_with("text/html").fill_null(False)
+    return details

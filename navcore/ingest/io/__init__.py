@@ -1,0 +1,1 @@
+"""Sources, archives, lines and size limits."""

@@ -1,0 +1,1 @@
+"""From events to sessions: page-view rules, robots, splitting and page names."""

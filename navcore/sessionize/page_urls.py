@@ -1,0 +1,80 @@
+"""The URL that stands for each kept view: its site, its path and the query that routes it.
+
+These hold nothing private, so a project can keep them and name its pages again later.
+"""
+
+import numpy as np
+import polars as pl
+
+from navcore.core.arrays import Ints
+from navcore.core.settings.sessions import SessionSettings
+from navcore.ingest.io.categories import new_categories, per_distinct, tally
+from navcore.sessionize import routing, urls
+from navcore.sessionize.dataset import Kind, Routes
+
+
+def page_urls(
+    views: pl.DataFrame, kind: Kind, settings: SessionSettings, known: Routes
+) -> tuple[Ints, tuple[str, ...], Routes]:
+    """Each view's position in the sorted distinct URLs, those URLs, and the routes in use.
+
+    A URL whose site is known starts with `//` and the site's name.
+    """
+    if kind == "export":
+        return *encoded(views["url"]), known
+    routes = set(known)
+
+    def cleaned(texts: pl.Series) -> pl.Series:
+        weights = texts.replace_strict(*tally(views["url"]))
+        paths = urls.paths(texts)
+        queries, found = routing.routing_queries(texts, paths, weights, settings, known)
+        routes.update(found)
+        if kind == "events":
+            texts = urls.decoded(paths).zip_with(urls.is_url(texts), texts)
+        return (per_distinct(texts, urls.without_private_parts) + queries).cast(new_categories())
+
+    codes, paths = encoded(per_distinct(views["url"], cleaned))
+    if kind == "events":
+        codes, paths = _with_sites(codes, paths, *encoded(_sites(views)))
+    return codes, paths, tuple(sorted(routes))
+
+
+def encoded(column: pl.Series) -> tuple[Ints, tuple[str, ...]]:
+    """Codes into the sorted distinct texts. An accent is the same however it was composed."""
+    values: list[str] = []
+
+    def ranks(texts: pl.Series) -> pl.Series:
+        texts = texts.str.normalize("NFC")
+        values.extend(texts.unique().sort())
+        return texts.rank("dense").cast(pl.Int32) - 1
+
+    return per_distinct(column, ranks).to_numpy(), tuple(values)
+
+
+def _sites(views: pl.DataFrame) -> pl.Series:
+    names = new_categories()
+
+    def prefixes(hosts: pl.Series) -> pl.Series:
+        # A bare address, as scanners ask for, is no site.
+        is_site = hosts.str.contains(r"^[^/]*\.[a-z][^/]*$")
+        return ("//" + hosts).zip_with(is_site, pl.Series([""])).cast(names)
+
+    sites = per_distinct(views["url"], lambda texts: prefixes(urls.hosts(texts)))
+    if "host" not in views.columns or views["host"].null_count() == len(views):
+        return sites
+    served = per_distinct(views["host"], lambda texts: prefixes(urls.site_names(texts)))
+    is_served = views["host"].is_not_null() & per_distinct(views["url"], urls.is_url)
+    return served.zip_with(is_served, sites)
+
+
+def _with_sites(
+    codes: Ints, paths: tuple[str, ...], site_codes: Ints, sites: tuple[str, ...]
+) -> tuple[Ints, tuple[str, ...]]:
+    if len(sites) == 1:
+        return codes, tuple(sites[0] + path for path in paths) if sites[0] else paths
+    pairs, codes = np.unique(site_codes.astype(np.int64) * len(paths) + codes, return_inverse=True)
+    texts = pl.Series(sites).gather(pairs // len(paths)) + pl.Series(paths).gather(
+        pairs % len(paths)
+    )
+    ranks, values = encoded(texts)
+    return ranks[codes], values

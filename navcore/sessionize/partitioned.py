@@ -1,0 +1,229 @@
+"""Sessionizing more than fits in memory, on one machine or on a Dask cluster.
+
+Files are parsed in pieces, which go to disk by visitor. Each partition then goes through the same
+rules and the same cut as a small log does whole.
+"""
+
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from navcore.core.errors import InputError
+from navcore.core.progress import Progress, part, silent
+from navcore.core.settings import Settings
+from navcore.core.settings.input import InputSettings
+from navcore.core.threads import in_order
+from navcore.ingest.detect.date_order import settled_by_all
+from navcore.ingest.detect.file_format import read_batches
+from navcore.ingest.io.categories import in_categories, in_categories_of, new_categories
+from navcore.ingest.io.source import Source
+from navcore.ingest.read import FileSummary, data_files, read_file, take_inventory
+from navcore.ingest.records import Inventory
+from navcore.sessionize.dataset import Dataset, Routes
+from navcore.sessionize.pipeline import assemble, ready_made_cut
+from navcore.sessionize.rules import FilteredPartition, FilteredViews, LogStatistics, Partition
+from navcore.sessionize.scratch import as_text, fetch, store
+from navcore.sessionize.splitting import Cut, cut_into_sessions
+
+# Input that expands to more than this goes by way of the disk.
+IN_MEMORY_BYTES = 2**30
+_PARTITION_BYTES = 2**29
+_ROWS_PER_PIECE = 500_000
+
+Mapper = Callable[..., Iterator[Any]]
+
+
+def is_large(sources: Sequence[Source]) -> bool:
+    return sum(source.likely_size for source in sources) > IN_MEMORY_BYTES
+
+
+def load_partitioned(
+    sources: Sequence[Source],
+    settings: Settings,
+    *,
+    routes: Routes = (),
+    scheduler: str | None = None,
+    scratch: str | Path | None = None,
+    partitions: int | None = None,
+    progress: Progress = silent,
+) -> Dataset:
+    """On a cluster, the workers must see the files and `scratch` under the same paths."""
+    count = partitions or 4 + sum(source.likely_size for source in sources) // _PARTITION_BYTES
+
+    def attempt(reading: InputSettings) -> Dataset:
+        with (
+            tempfile.TemporaryDirectory(
+                prefix="navcore-", dir=scratch, ignore_cleanup_errors=True
+            ) as folder,
+            _mapper(scheduler) as run,
+        ):
+            job = _Job(
+                Path(folder).resolve(), count, settings.changed(input=reading), len(sources) == 1
+            )
+            return _run(job, sources, routes, run, progress)
+
+    try:
+        return settled_by_all(attempt, settings.input, lambda dataset: dataset.ledger.unreadable)
+    except OSError as error:
+        place = scratch or tempfile.gettempdir()
+        raise InputError(
+            f"Cannot keep temporary files in {place}: {error.strerror or error}. Name another "
+            "folder with --scratch."
+        ) from error
+
+
+def _run(
+    job: "_Job", sources: Sequence[Source], routes: Routes, run: Mapper, progress: Progress
+) -> Dataset:
+    def each(
+        stage: int, activity: str, task: Callable[..., Any], *arguments: Sequence[Any]
+    ) -> Iterator[Any]:
+        report, total = part(progress, stage, 3), len(arguments[0])
+        report(0, activity)
+        for done, result in enumerate(run(task, *arguments), 1):
+            report(done / total, f"{activity}: {done} of {total}")
+            yield result
+
+    numbers = [0]
+    for count in run(job.count_files, sources):
+        numbers.append(numbers[-1] + count)
+    spilled = list(each(0, "Reading files", job.spill, sources, numbers[:-1]))
+    inventory = take_inventory([summary for summaries, _ in spilled for summary in summaries])
+    schema = pl.concat([columns for _, columns in spilled], how="diagonal_relaxed")
+    del spilled
+    job = replace(job, schema=schema, inventory=inventory)
+    places = sorted({int(file.name.split("-")[0]) for file in job.folder.glob("*-*")})
+    if inventory.layouts[0].ready_made:
+        return assemble(
+            [ready_made_cut(job.events(0))], None, inventory, job.settings.sessions, routes
+        )
+    partition = list(each(1, "Applying the rules", job.apply_rules, places))
+    statistics = LogStatistics.total([part.statistics for part in partition])
+    categories = new_categories()
+    cuts = [
+        replace(
+            cut, filtered=replace(cut.filtered, kept=in_categories(cut.filtered.kept, categories))
+        )
+        for cut in each(
+            2, "Making sessions", job.cut, places, partition, [statistics] * len(places)
+        )
+    ]
+    return assemble(cuts, statistics, inventory, job.settings.sessions, routes)
+
+
+@dataclass(frozen=True)
+class _Job:
+    """The tasks. Each can be run again after a lost worker, and then writes the same files."""
+
+    folder: Path
+    partitions: int
+    settings: Settings
+    is_one_file: bool
+    # Known once all files are read: an empty table with every column, and their inventory.
+    schema: pl.DataFrame = field(default_factory=pl.DataFrame)
+    inventory: Inventory = field(default_factory=lambda: Inventory((), (), 0, 0, (), (), (), False))
+
+    def count_files(self, archive: Source) -> int:
+        return sum(1 for _ in data_files(archive, is_alone=self.is_one_file))
+
+    def spill(self, archive: Source, first_number: int) -> tuple[list[FileSummary], pl.DataFrame]:
+        if not self.folder.is_dir():
+            raise InputError(
+                f"A worker cannot see {self.folder}. Name a folder that all share with --scratch."
+            )
+        held: list[pl.DataFrame] = []
+        schemas = [pl.DataFrame()]
+
+        def flush() -> None:
+            events = pl.concat(held, how="diagonal_relaxed")
+            held.clear()
+            # Ready-made sessions are told apart by their order, so they stay together.
+            is_raw = "visitor" in events.columns or events.schema["session"] == pl.UInt64
+            owner = pl.coalesce(
+                pl.col(name) for name in ("session", "visitor") if name in events.columns
+            )
+            places = (owner.fill_null(0) % self.partitions) if is_raw else pl.lit(0)
+            pieces = events.with_columns(place=places).partition_by(
+                "place", as_dict=True, include_key=False
+            )
+            paths = {
+                self.folder / f"{place}-{events['row'][0]:020}": piece
+                for (place,), piece in pieces.items()
+            }
+            list(in_order(lambda path: store(paths[path], path), paths))
+            schemas.append(as_text(events.clear()))
+
+        def keep(events: pl.DataFrame) -> None:
+            held.append(in_categories_of(held, events))
+            if sum(map(len, held)) >= _ROWS_PER_PIECE:
+                flush()
+
+        files = enumerate(data_files(archive, is_alone=self.is_one_file), first_number)
+        summaries = [
+            read_file(file.name, read_batches(file, self.settings.input), number, keep)
+            for number, file in files
+        ]
+        if held:
+            flush()
+        return summaries, pl.concat(schemas, how="diagonal_relaxed")
+
+    def apply_rules(self, place: int) -> FilteredPartition:
+        """The views and the profiles stay on disk."""
+        partition = Partition(
+            self.events(place), self.inventory, self.settings.sessions
+        ).apply_rules()
+        store(partition.filtered.kept, self.folder / f"views{place}")
+        store(partition.profiles, self.folder / f"profiles{place}")
+        return FilteredPartition(
+            _portable(partition.filtered, pl.DataFrame()), pl.DataFrame(), partition.statistics
+        )
+
+    def cut(self, place: int, partition: FilteredPartition, statistics: LogStatistics) -> Cut:
+        views, profiles = (
+            fetch([self.folder / f"{name}{place}"]) for name in ("views", "profiles")
+        )
+        partition = FilteredPartition(
+            replace(partition.filtered, kept=views), profiles, partition.statistics
+        )
+        rules = self.settings.sessions
+        cut = cut_into_sessions(partition.judged(statistics, rules), rules)
+        return Cut(_portable(cut.filtered, cut.filtered.kept), cut.gaps)
+
+    def events(self, place: int) -> pl.DataFrame:
+        return fetch(sorted(self.folder.glob(f"{place}-*")), self.schema)
+
+
+def _portable(filtered: FilteredViews, kept: pl.DataFrame) -> FilteredViews:
+    examples = {reason: as_text(rows) for reason, rows in filtered.examples.items()}
+    return FilteredViews(kept, filtered.dropped, examples)
+
+
+def _locally(task: Callable[..., Any], *columns: Sequence[Any]) -> Iterator[Any]:
+    # A file uses every core by itself, and on this thread an interrupt ends it at once.
+    if isinstance(next(iter(columns[0]), None), Source):
+        return map(task, *columns)
+    return in_order(lambda row: task(*row), zip(*columns, strict=True))
+
+
+@contextmanager
+def _mapper(scheduler: str | None) -> Iterator[Mapper]:
+    if scheduler is None:
+        yield _locally
+        return
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise InputError(
+            'A cluster needs the extra "dask": pip install ".[dask]" in a clone of Navcore.'
+        ) from error
+    try:
+        client = Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {scheduler}.") from error
+    with client, client.get_executor(pure=False) as executor:
+        yield executor.map

@@ -1,1 +1,0 @@
-"""From events to sessions: the page-view rules, sessionizing, and the Sessions type."""

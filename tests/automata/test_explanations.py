@@ -1,0 +1,142 @@
+"""The replay, the state profiles and the ways in that matter."""
+
+import random
+from collections import Counter
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from helpers import first_order_sessions, random_chain, walk_chain
+
+import navcore
+from navcore import Sessions
+from navcore.automata.arrivals import find_arrivals
+from navcore.automata.initial import initial_automaton
+from navcore.automata.learner import learn_from
+from navcore.automata.naming import StateNames
+from navcore.automata.profile import Traffic, page_clusters
+from navcore.automata.replay import overview, reel
+from navcore.charts.automaton_map import focus_map, whole_map
+from navcore.charts.diagram import draw
+from navcore.core.settings.analysis import AutomatonSettings
+from navcore.core.settings.models import AUTOMATON_NAMES
+
+
+def learning_of(sessions, model, alpha=0.05):
+    return learn_from(
+        initial_automaton(sessions, model), AutomatonSettings(model=model, alpha=alpha)
+    )
+
+
+@pytest.mark.parametrize("model", AUTOMATON_NAMES)
+def test_each_frame_explains_the_decision_that_was_taken(shop, model):
+    learning = learning_of(shop.sessions, model)
+    frames = reel(learning, 0, 150)
+    for frame, decision in zip(frames, learning.trace, strict=False):
+        accepted = [c.state for c in frame.judgement.comparisons if c.outcome == "accepted"]
+        assert accepted == [decision["target"]][: int(decision["target"] >= 0)]
+        assert frame.candidate == decision["candidate"]
+        assert len(frame.states) <= overview(learning).columns * overview(learning).rows
+        for comparison in frame.judgement.comparisons:
+            assert np.sum([row[1:] for row in comparison.rows], axis=0) == pytest.approx([1, 1])
+    assert reel(learning, 7, 3) == frames[7:10]
+    assert reel(learning, len(learning.trace))[0].states_left == len(learning.automaton)
+
+
+def test_a_small_tree_is_shown_whole_and_its_states_keep_their_places(table_1):
+    frames = reel(learning_of(table_1, "anchored"), 0)
+    assert [len(frame.states) for frame in frames] == [frame.states_left for frame in frames]
+    assert (
+        len({(state.id, state.column, state.row) for frame in frames for state in frame.states})
+        == 19
+    )
+
+
+def test_a_rejection_names_the_page_and_the_depth():
+    sessions = Sessions.from_paths([["a", "x", "y"]] * 200 + [["b", "x", "z"]] * 200)
+    frame = reel(learning_of(sessions, "alergia"), 1, 1)[0]
+    against_a = frame.judgement.comparisons[1]
+    assert (frame.judgement.verdict, against_a.below, against_a.deciding_row) == (
+        "different",
+        ("x",),
+        "z",
+    )
+    assert against_a.reason == "At depth 1, after x: 100% go to z, against 0%."
+
+
+@pytest.mark.parametrize(("visits", "verdict"), [(300, "similar"), (1, "too little data")])
+@pytest.mark.parametrize("model", ["alergia", "alergia-proportions", "anchored"])
+def test_similar_is_not_too_little_data(model, visits, verdict):
+    paths = [
+        [first, "x", last] for first, n in (("a", 400), ("b", visits)) for last in ("yz" * n)[:n]
+    ]
+    learning = learning_of(Sessions.from_paths(paths), model)
+    merges = [
+        frame.judgement for frame in reel(learning, 0)[:-1] if frame.judgement.sentence.count("“b")
+    ]
+    assert verdict in [judgement.verdict for judgement in merges]
+
+
+def test_the_shops_planted_ways_in_are_found_and_recounted(shop):
+    sessions = shop.sessions
+    arrivals = {
+        a.page: a for a in find_arrivals(navcore.learn(sessions), sessions) if not a.explained_by
+    }
+    assert (arrivals["/cart"].way, arrivals["/shipping"].way) == (("/search",), ("/cart",))
+    assert not {"/", "/checkout/address", "/search"} & arrivals.keys()
+    for arrival in arrivals.values():
+        recount = Counter()
+        for path, finished in zip(sessions, sessions.finished, strict=True):
+            if finished and arrival.page in path:
+                at = path.index(arrival.page)
+                came = path[:at][-len(arrival.way) :] == arrival.way if arrival.way else at == 0
+                recount[came, [*path, None][at + 1] == arrival.outcome] += 1
+        assert arrival.by_this_way == (
+            recount[True, True],
+            recount[True, True] + recount[True, False],
+        )
+        assert arrival.by_other_ways == (
+            recount[False, True],
+            recount[False, True] + recount[False, False],
+        )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_mix_of_two_first_order_segments_is_explained_away(seed):
+    rng, pages = random.Random(seed), "abcdef"
+    chains = {device: random_chain(rng, pages) for device in ("desktop", "mobile")}
+    devices = rng.choices(list(chains), k=8000)
+    sessions = Sessions.from_paths(
+        [walk_chain(rng, chains[d], pages) for d in devices], {"device": devices}
+    )
+    arrivals = find_arrivals(navcore.learn(sessions), sessions)
+    assert arrivals
+    assert all(arrival.explained_by == ("device",) for arrival in arrivals)
+
+
+def test_a_states_profile_matches_the_sessions(table_1):
+    automaton = navcore.learn(table_1)
+    traffic, state = Traffic.of(automaton, table_1), list(StateNames(automaton)).index("A3")
+    assert traffic.next_pages(state) == {"A4": (2, 5), "A6": (1, 5), "(leaves)": (2, 5)}
+    assert traffic.ways_in(state) == {"A2": (3, 5), "A5": (2, 5)}
+
+
+def test_pages_that_behave_alike_form_a_cluster():
+    paths = [[page, last] for pages, last in (("ab", "x"), ("cd", "y")) for page in pages] * 100
+    clusters = page_clusters(navcore.learn(Sessions.from_paths(paths), model="alergia"))
+    assert {cluster.pages for cluster in clusters} == {("a", "b"), ("c", "d"), ("x", "y")}
+
+
+@pytest.mark.parametrize("model", AUTOMATON_NAMES)
+def test_maps_are_well_formed_and_state_their_coverage(model, table_1):
+    large = first_order_sessions(0, pages=[f"<p{n}>" for n in range(90)])
+    for sessions in (large, table_1, Sessions.from_paths([["only"]])):
+        automaton = navcore.learn(sessions, model=model)
+        traffic, names = Traffic.of(automaton, sessions), StateNames(automaton)
+        whole = whole_map(traffic, names)
+        assert whole.caption.startswith("Showing 100%") == (
+            sessions is not large or len(automaton) < 5
+        )
+        for picture in (whole, focus_map(traffic, names, sessions.pages[0])):
+            drawn = ElementTree.fromstring(draw(picture.boxes, picture.arrows, picture.caption))
+            assert len(drawn.findall(".//g[@data-key]")) == len(picture.boxes)
