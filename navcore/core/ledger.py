@@ -49,6 +49,8 @@ class Ledger:
     unreadable: int
     # A few records for each reason. They hold raw URLs and agents, so they are never exported.
     examples: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False, compare=False)
+    # Views that a referrer proves and no record shows. With `kept`, they are all the page views.
+    inserted: int = 0
 
     def __add__(self, other: "Ledger") -> "Ledger":
         dropped = Counter(self.dropped) + Counter(other.dropped)
@@ -58,6 +60,7 @@ class Ledger:
             {reason: dropped[reason] for reason in (*REASONS, *dropped) if dropped[reason]},
             self.unreadable + other.unreadable,
             {**self.examples, **other.examples},
+            self.inserted + other.inserted,
         )
 
     @property

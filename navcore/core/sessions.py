@@ -15,6 +15,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from navcore.core.arrays import Bools, Ints, largest_first, offsets_of, row_numbers, take_rows
 from navcore.core.errors import InputError
+from navcore.core.occurrences import ACTION_KINDS, Actions, Errors
+from navcore.core.texts import coded, in_one_list, without_unused
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,10 +31,10 @@ class Attribute:
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Attribute":
-        return cls(*_encoded(list(texts)))
+        return cls(*coded(list(texts)))
 
     def select(self, rows: Ints) -> "Attribute":
-        return Attribute(*_without_unused(self.codes[rows], self.values))
+        return Attribute(*without_unused(self.codes[rows], self.values))
 
     def texts(self) -> list[str]:
         return [self.values[code] for code in self.codes.tolist()]
@@ -46,6 +48,11 @@ class Sessions:
     sorted and lists exactly the pages that occur. `times`, where known, has one entry for each
     view, in microseconds since 1970 (UTC). `still_open` marks the sessions that the log may have
     cut short; without it, none is.
+
+    `inserted` marks the views that no record shows and a referrer proves, as after going back.
+    Their times are those of the next request, so neither they nor the views before them have a
+    time on page. `seen_before` marks the views of a page that the same visitor saw in an earlier
+    session. It only decides which pages a report may name, and is in no digest or export.
     """
 
     page_ids: Ints
@@ -55,10 +62,15 @@ class Sessions:
     attributes: Mapping[str, Attribute] = field(default_factory=dict)
     in_click_order: bool = True
     still_open: Bools | None = None
+    inserted: Bools | None = None
+    actions: Actions = field(default_factory=Actions)
+    errors: Errors = field(default_factory=Errors)
+    seen_before: Bools | None = None
 
     def __post_init__(self) -> None:
         codes = (attribute.codes for attribute in self.attributes.values())
-        for array in (self.page_ids, self.offsets, self.times, self.still_open, *codes):
+        marks = self.still_open, self.inserted, self.seen_before
+        for array in (self.page_ids, self.offsets, self.times, *marks, *codes):
             if array is not None:
                 array.flags.writeable = False
 
@@ -86,7 +98,7 @@ class Sessions:
         }
         if any(len(column.codes) != len(paths) for column in columns.values()):
             raise InputError("Each attribute needs exactly one value for each session.")
-        page_ids, pages = _encoded([str(page) for path in paths for page in path])
+        page_ids, pages = coded([str(page) for path in paths for page in path])
         lengths = np.array([len(path) for path in paths], np.int64)
         return cls(page_ids, offsets_of(lengths), pages, attributes=columns)
 
@@ -162,6 +174,66 @@ class Sessions:
         """For each session, whether its last page is known to be where the visitor left."""
         return np.ones(len(self), np.bool_) if self.still_open is None else ~self.still_open
 
+    @cached_property
+    def requested(self) -> Bools:
+        """For each view, whether a record shows it. The others were inserted."""
+        return np.ones(self.page_views, np.bool_) if self.inserted is None else ~self.inserted
+
+    def left_after(self, views: Ints) -> Bools:
+        """For each of `views`, whether it is the last of a finished session."""
+        sessions = self.session_index[views]
+        left: Bools = (views + 1 == self.offsets[sessions + 1]) & self.finished[sessions]
+        return left
+
+    def with_action(self, name: str) -> Bools:
+        """For each session, whether it has this action."""
+        if name not in self.actions.names:
+            close = difflib.get_close_matches(name, self.actions.names[:5000], 1)
+            raise InputError(
+                f"No session has the action {name}." + "".join(f" Is it {c}?" for c in close)
+            )
+        found = np.zeros(len(self), np.bool_)
+        found[self.session_index[self.actions.views_with(name)]] = True
+        return found
+
+    def with_actions_as_steps(self, names: Iterable[str] | None = None) -> "Sessions":
+        """With actions in the paths, each straight after the view that it followed.
+
+        Args:
+            names: The actions that become steps. By default all do.
+
+        Returns:
+            The same sessions in the same order. Each such action now belongs to its own step.
+        """
+        actions = self.actions
+        wanted = {*(actions.names if names is None else names)}
+        is_step = np.array([name in wanted for name in actions.names], np.bool_)[actions.name_ids]
+        if not is_step.any():
+            return self
+        after = actions.views[is_step] + 1
+        ids = np.insert(self.page_ids, after, actions.name_ids[is_step] + len(self.pages))
+        recoded, pages = coded([*self.pages, *actions.names])
+        page_ids, pages = without_unused(recoded[ids], pages)
+        times = None
+        if self.times is not None:
+            times = np.insert(
+                self.times, after, np.maximum(actions.times[is_step], self.times[after - 1])
+            )
+        error_views = self.errors.views + np.searchsorted(after, self.errors.views, "right")
+        return replace(
+            self,
+            page_ids=page_ids,
+            offsets=self.offsets + np.searchsorted(after, self.offsets, "right"),
+            pages=pages,
+            times=times,
+            inserted=None if self.inserted is None else np.insert(self.inserted, after, False),
+            actions=replace(actions, views=actions.views + np.cumsum(is_step)),
+            errors=replace(self.errors, views=error_views),
+            seen_before=None
+            if self.seen_before is None
+            else np.insert(self.seen_before, after, self.seen_before[after - 1]),
+        )
+
     @property
     def starts(self) -> Ints | None:
         return None if self.times is None else self.times[self.offsets[:-1]]
@@ -177,6 +249,12 @@ class Sessions:
             digest.update(b"" if array is None else array.data)
         for name in names:
             digest.update(self.attributes[name].codes.data)
+        if self.inserted is not None and self.inserted.any():
+            digest.update(self.inserted.data)
+        for table in filter(len, (self.actions, self.errors)):
+            digest.update(json.dumps([type(table).__name__, len(table), table.names]).encode())
+            for column in table.arrays.values():
+                digest.update(column.data)
         return digest.hexdigest()
 
     def select(self, chosen: ArrayLike) -> "Sessions":
@@ -196,7 +274,7 @@ class Sessions:
         return self._gathered(rows, *take_rows(self.offsets, rows))
 
     def keep_views(self, kept: Bools) -> "Sessions":
-        """Only the views in this mask. A session that loses all of its views goes."""
+        """Only the views in this mask, with their actions and errors. An emptied session goes."""
         lengths = np.bincount(self.session_index[kept], minlength=len(self))
         rows = np.flatnonzero(lengths)
         return self._gathered(rows, np.flatnonzero(kept), offsets_of(lengths[rows]))
@@ -205,7 +283,7 @@ class Sessions:
         """With a new name for each of `pages`. Pages that get the same name become one."""
         if tuple(names) == self.pages:
             return self
-        codes, pages = _encoded(list(names))
+        codes, pages = coded(list(names))
         return replace(self, page_ids=codes[self.page_ids], pages=pages)
 
     @classmethod
@@ -214,14 +292,15 @@ class Sessions:
         times = [part.times for part in parts if part.times is not None]
         if 0 < len(times) < len(parts):
             raise InputError("Sessions with times and sessions without cannot be joined.")
-        page_ids, pages = _in_one_list([(part.page_ids, part.pages) for part in parts])
+        page_ids, pages = in_one_list([(part.page_ids, part.pages) for part in parts])
         unknown = [Attribute(np.zeros(len(part), np.int32), ("",)) for part in parts]
         attributes = {}
         for name in dict.fromkeys(name for part in parts for name in part.attributes):
             columns = (
                 p.attributes.get(name, blank) for p, blank in zip(parts, unknown, strict=True)
             )
-            attributes[name] = Attribute(*_in_one_list([(c.codes, c.values) for c in columns]))
+            attributes[name] = Attribute(*in_one_list([(c.codes, c.values) for c in columns]))
+        sizes = [part.page_views for part in parts]
         return cls(
             page_ids,
             offsets_of(np.concatenate([part.lengths for part in parts])),
@@ -230,6 +309,10 @@ class Sessions:
             attributes,
             all(part.in_click_order for part in parts),
             ~np.concatenate([part.finished for part in parts]),
+            _stacked_marks([part.inserted for part in parts], sizes),
+            Actions.stacked([part.actions for part in parts], sizes),
+            Errors.stacked([part.errors for part in parts], sizes),
+            _stacked_marks([part.seen_before for part in parts], sizes),
         )
 
     def _positions(self, chosen: NDArray[Any]) -> Ints:
@@ -247,7 +330,7 @@ class Sessions:
         return np.where(chosen < 0, chosen + len(self), chosen).astype(np.int64)
 
     def _gathered(self, rows: Ints, views: Ints, offsets: Ints) -> "Sessions":
-        page_ids, pages = _without_unused(self.page_ids[views], self.pages)
+        page_ids, pages = without_unused(self.page_ids[views], self.pages)
         return Sessions(
             page_ids,
             offsets,
@@ -256,6 +339,10 @@ class Sessions:
             {name: attribute.select(rows) for name, attribute in self.attributes.items()},
             self.in_click_order,
             None if self.still_open is None else self.still_open[rows],
+            None if self.inserted is None else self.inserted[views],
+            self.actions.following(views, self.page_views),
+            self.errors.following(views, self.page_views),
+            None if self.seen_before is None else self.seen_before[views],
         )
 
     def has_page(self, page: str) -> bool:
@@ -336,28 +423,50 @@ class Sessions:
         }
         if self.times is not None:
             columns["time"] = pd.to_datetime(self.times, unit="us", utc=True)
+        if not self.requested.all():
+            columns["inserted"] = ~self.requested
         for name, attribute in self.attributes.items():
             values = pd.Categorical.from_codes(attribute.codes[session], pd.Index(attribute.values))
             columns.setdefault(name, values)
         return pd.DataFrame(columns)
 
+    def actions_frame(self) -> "pd.DataFrame":
+        """One row for each action: session, step and page that it followed, name, kind, value."""
+        actions = self.actions
+        return self._frame_at(actions.views).assign(
+            action=np.array(actions.names, object)[actions.name_ids],
+            kind=np.array(ACTION_KINDS, object)[actions.kinds],
+            value=actions.values,
+        )
 
-def _encoded(texts: list[str]) -> tuple[Ints, tuple[str, ...]]:
-    values = tuple(sorted(set(texts)))
-    position = {value: number for number, value in enumerate(values)}
-    return np.array([position[text] for text in texts], np.int32), values
+    def errors_frame(self) -> "pd.DataFrame":
+        """One row for each error: session, step and page that led there, and what came of it."""
+        errors = self.errors
+        frame = self._frame_at(errors.views)
+        return frame.assign(
+            page=frame["page"].mask(errors.is_entry),
+            url=np.array(errors.names, object)[errors.name_ids],
+            status=errors.statuses,
+            is_asset=errors.is_asset,
+            left=self.left_after(errors.views) & ~errors.is_entry,
+        )
+
+    def _frame_at(self, views: Ints) -> "pd.DataFrame":
+        import pandas as pd
+
+        session = self.session_index[views]
+        pages = np.array(self.pages, object)[self.page_ids[views]]
+        return pd.DataFrame(
+            {"session": session, "step": views - self.offsets[session], "page": pages}
+        )
 
 
-def _in_one_list(parts: Sequence[tuple[Ints, tuple[str, ...]]]) -> tuple[Ints, tuple[str, ...]]:
-    """Codes into several lists of texts, as codes into one."""
-    recoded, values = _encoded([text for _, texts in parts for text in texts])
-    starts = offsets_of(np.array([len(texts) for _, texts in parts]))
-    codes = [recoded[start + own] for (own, _), start in zip(parts, starts, strict=False)]
-    return _without_unused(np.concatenate(codes), values)
-
-
-def _without_unused(codes: Ints, values: tuple[str, ...]) -> tuple[Ints, tuple[str, ...]]:
-    used = np.zeros(len(values), np.bool_)
-    used[codes] = True
-    renumbered = np.cumsum(used, dtype=np.int32) - 1
-    return renumbered[codes], tuple(values[code] for code in np.flatnonzero(used).tolist())
+def _stacked_marks(marks: Sequence[Bools | None], sizes: Sequence[int]) -> Bools | None:
+    if all(mark is None for mark in marks):
+        return None
+    return np.concatenate(
+        [
+            np.zeros(size, np.bool_) if mark is None else mark
+            for mark, size in zip(marks, sizes, strict=True)
+        ]
+    )

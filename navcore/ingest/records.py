@@ -18,7 +18,8 @@ from navcore.ingest.plan import ReadPlan
 #   identity    UInt64   a hash of the event's own id
 #   line        UInt64   a hash of the whole record, to find where rotated files overlap
 #   is_asset, is_feed, is_prefetch, is_robot   Boolean, where the record itself says so
-#   still_open  Boolean, in exported sessions
+#   still_open, inserted   Boolean, in exported sessions
+#   actions, errors        JSON text, in exported sessions
 #   event, method, agent, referrer, host, address: text
 # Session attributes follow as text columns whose names start with ATTRIBUTE.
 ATTRIBUTE = "attribute:"

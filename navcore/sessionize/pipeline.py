@@ -15,6 +15,7 @@ from navcore.ingest.io.categories import per_distinct
 from navcore.ingest.records import ATTRIBUTE, MOST_EXAMPLES, Inventory, Records
 from navcore.sessionize import agents, referrers, splitting
 from navcore.sessionize.dataset import Dataset, Kind, PageNames, Routes
+from navcore.sessionize.export import exported_actions, exported_errors
 from navcore.sessionize.notes import notes_on_log
 from navcore.sessionize.page_names import fit_page_names
 from navcore.sessionize.page_urls import encoded, page_urls
@@ -134,4 +135,7 @@ def _sessions(
         attributes,
         all(layout.in_click_order for layout in inventory.layouts),
         views["still_open"].gather(offsets[1:] - 1).to_numpy() if has("still_open") else None,
+        views["inserted"].fill_null(False).to_numpy() if has("inserted") else None,
+        exported_actions(views),
+        exported_errors(views),
     )

@@ -30,7 +30,7 @@ AWKWARD = Sessions.from_paths(
 def test_exported_sessions_read_back_equal(suffix, shop, study, tmp_path):
     unordered = Sessions(AWKWARD.page_ids, AWKWARD.offsets, AWKWARD.pages, in_click_order=False)
     for sessions in (shop.sessions, study, AWKWARD, unordered):
-        navcore.save_sessions(sessions, tmp_path / f"out{suffix}")
+        navcore.save_sessions(sessions, tmp_path / f"out{suffix}", list(sessions.attributes))
         assert navcore.load(tmp_path / f"out{suffix}").sessions == sessions
 
 

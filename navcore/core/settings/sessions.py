@@ -33,6 +33,11 @@ class SessionSettings(Section, frozen=True):
     section_depth: Annotated[int, Meta(ge=0, le=10)] = 0
 
 
+class PrivacySettings(Section, frozen=True):
+    # Columns that reports and exports may show, beside those that are known to be harmless.
+    shared_columns: tuple[str, ...] = ()
+
+
 class SegmentSettings(Section, frozen=True):
     """Which sessions are analysed. Days are in UTC, and both are included."""
 

@@ -12,8 +12,29 @@ from navcore.ingest.io.source import Source
 from navcore.ingest.records import ATTRIBUTE, Batch, Layout
 
 VERSION_FIELD = "navcore_sessions"
-VERSION = 1
+VERSION = 2
 TIME_LAYOUT = "%Y-%m-%dT%H:%M:%S%.fZ"
+# Columns of JSON lists. An item belongs to the view that is `step` rows further on.
+LISTS = {
+    "actions": pl.Struct(
+        {
+            "step": pl.Int64,
+            "name": pl.String,
+            "kind": pl.String,
+            "value": pl.Float64,
+            "time": pl.String,
+        }
+    ),
+    "errors": pl.Struct(
+        {
+            "step": pl.Int64,
+            "url": pl.String,
+            "status": pl.Int16,
+            "is_asset": pl.Boolean,
+            "is_entry": pl.Boolean,
+        }
+    ),
+}
 
 
 def recognises(head: pl.Series) -> bool:
@@ -25,8 +46,13 @@ def read(source: Source, settings: InputSettings) -> Iterator[Batch]:
     with _damage_reported(source.name):
         if content.lstrip().startswith(b"{"):
             sessions = pl.read_ndjson(io.BytesIO(content), infer_schema_length=None)
-            views = sessions.rename({"pages": "page", "times": "time"}, strict=False).explode(
-                pl.selectors.list()
+            lists = [name for name in LISTS if name in sessions.columns]
+            views = (
+                sessions.rename({"pages": "page", "times": "time"}, strict=False)
+                .with_columns(map(as_json, lists))
+                .with_row_index("line")
+                .explode(pl.selectors.list())
+                .with_columns(pl.when(pl.col("line").is_first_distinct()).then(n) for n in lists)
             )
         else:
             separator = ";" if b";" in content.partition(b"\n")[0] else ","
@@ -35,10 +61,16 @@ def read(source: Source, settings: InputSettings) -> Iterator[Batch]:
     yield from_views(views, source.name)
 
 
+def as_json(column: str) -> pl.Expr:
+    """A column of lists as JSON text."""
+    text = pl.struct(column).struct.json_encode().str.slice(len(column) + 4).str.head(-1)
+    return pl.when(pl.col(column).is_not_null()).then(text).alias(column)
+
+
 def from_views(views: pl.DataFrame, file_name: str) -> Batch:
     """`views` has one row for each page view."""
     with _damage_reported(file_name):
-        if not (views[VERSION_FIELD].cast(pl.String) == str(VERSION)).all():
+        if not views[VERSION_FIELD].cast(pl.String).is_in(["1", str(VERSION)]).all():
             raise InputError(f"{file_name} comes from a later Navcore. Upgrade to open it.")
         if views.schema.get("time") == pl.String:
             views = views.with_columns(pl.col("time").str.to_datetime(TIME_LAYOUT, time_unit="us"))
@@ -47,6 +79,8 @@ def from_views(views: pl.DataFrame, file_name: str) -> Batch:
             pl.col("page").alias("url"),
             pl.col("^time$").dt.epoch("us"),
             _is_true("still_open"),
+            _is_true("^inserted$"),
+            *(_checked_list(views[name]) for name in LISTS if name in views.columns),
             pl.col(f"^{ATTRIBUTE}.*$").cast(pl.String),
         )
         in_order = views.select(_is_true("in_click_order").all()).item()
@@ -56,6 +90,12 @@ def from_views(views: pl.DataFrame, file_name: str) -> Batch:
         Layout("Navcore export", ready_made=True, in_click_order=in_order),
         len(events) - len(whole),
     )
+
+
+def _checked_list(texts: pl.Series) -> pl.Series:
+    texts = texts.cast(pl.String).replace("", None)
+    texts.str.json_decode(pl.List(LISTS[texts.name]))
+    return texts
 
 
 def _is_true(column: str) -> pl.Expr:
