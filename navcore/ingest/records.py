@@ -14,13 +14,19 @@ from navcore.ingest.plan import ReadPlan
 #   visitor     UInt64   a hash; null where the record names no visitor
 #   session     UInt64   a hash of the file's own session id
 #   step0...    Float64  what orders the events of a session where time does not
-#   status      Int16
+#   status      Int16    as logged; 0 where a request got no answer
+#   bytes       UInt32   the size of the response
+#   value       Float64  what an event is worth
 #   identity    UInt64   a hash of the event's own id
 #   line        UInt64   a hash of the whole record, to find where rotated files overlap
-#   is_asset, is_feed, is_prefetch, is_robot   Boolean, where the record itself says so
+#   is_asset, is_feed, is_download, is_frame, is_scripted, is_prefetch, is_robot
+#               Boolean, true where the record itself says so
+#   is_navigation, is_html   Boolean, null where the record does not say
 #   still_open, inserted   Boolean, in exported sessions
 #   actions, errors        JSON text, in exported sessions
-#   event, method, agent, referrer, host, address: text
+#   user        text     the account that a server logged; null where there is none
+#   event       text     a named event; `url` is then the page on which it happened, if known
+#   method, agent, referrer, host, address: text
 # Session attributes follow as text columns whose names start with ATTRIBUTE.
 ATTRIBUTE = "attribute:"
 MOST_EXAMPLES = 5
@@ -83,6 +89,24 @@ class Inventory:
     first_times: tuple[int, ...]
     # Whether the records have both pages and events that mark a page view.
     marks_page_views: bool
+
+    @property
+    def ready_made(self) -> bool:
+        return self.layouts[0].ready_made
+
+    @property
+    def in_click_order(self) -> bool:
+        return all(layout.in_click_order for layout in self.layouts)
+
+    @property
+    def ignores_case(self) -> bool:
+        return all(layout.ignores_case for layout in self.layouts)
+
+    def is_repeat(self) -> pl.Expr:
+        """True for the events that another file holds too."""
+        row = pl.col("row")
+        starts = pl.lit(pl.Series(self.repeated_starts, dtype=pl.Int64))
+        return row % ROWS_PER_FILE < starts.gather(row // ROWS_PER_FILE)
 
 
 @dataclass(frozen=True)

@@ -75,6 +75,7 @@ def _parts(lines: Lines, categories: pl.Categorical, *, with_extras: bool) -> pl
             pl.col("who", "stamp", "request", "referrer", "agent").cast(categories),
             *(extra.cast(categories).alias(name) for name, extra in extras),
             status=pl.col("result").str.slice(1, 3).cast(pl.Int16, strict=False),
+            bytes=pl.col("result").str.slice(5).str.strip_chars_end().cast(pl.UInt32, strict=False),
             line=pl.col("head").hash(1) ^ pl.col("request").hash(2) ^ pl.col("result").hash(3),
             is_common=pl.col("referrer").is_null() & pl.col("gap").is_null(),
             has_extras=pl.col("label1").is_not_null(),
@@ -145,6 +146,8 @@ def _who(parts: pl.DataFrame) -> pl.DataFrame:
             is_better &= per_distinct(address, clients.is_private)
             is_better &= ~per_distinct(forwarded, clients.is_private)
         host, address = host.fill_null(site), forwarded.zip_with(is_better, address)
-    return pl.DataFrame(
-        {"host": host, "address": address, "visitor": visitor_of(address, parts["agent"])}
+    (user,) = read(
+        "who", lambda texts: texts.str.extract(r" - (.+) $").replace("-", None).to_frame()
     )
+    visitor = visitor_of(address, parts["agent"])
+    return pl.DataFrame({"host": host, "address": address, "user": user, "visitor": visitor})

@@ -72,6 +72,10 @@ def from_views(views: pl.DataFrame, file_name: str) -> Batch:
     with _damage_reported(file_name):
         if not views[VERSION_FIELD].cast(pl.String).is_in(["1", str(VERSION)]).all():
             raise InputError(f"{file_name} comes from a later Navcore. Upgrade to open it.")
+        # This column comes last, so it is what a cut through a row damages.
+        flags = views["in_click_order"].cast(pl.String).str.to_lowercase()
+        if not flags.is_in(["true", "false"]).fill_null(False).all():
+            raise InputError(f"{file_name} is a damaged or cut-off Navcore export.")
         if views.schema.get("time") == pl.String:
             views = views.with_columns(pl.col("time").str.to_datetime(TIME_LAYOUT, time_unit="us"))
         events = views.select(

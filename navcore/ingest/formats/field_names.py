@@ -57,6 +57,9 @@ ROLES = {
     ),
     "destination": ("secfetchdest httpsecfetchdest requestsecfetchdest"),
     "purpose": ("secpurpose httpsecpurpose purpose xpurpose xmoz requestsecpurpose requestpurpose"),
+    "user": ("remoteuser csusername clientusername"),
+    "bytes": ("bodybytessent bytessent scbytes edgeresponsebytes bytes"),
+    "value": ("value revenue price amount"),
     "subrequest": ("workersubrequest"),
     "bot score": ("botscore"),
 }
@@ -108,7 +111,14 @@ TELLING_EVENT = r"(?i)^\$?page[ _-]?view$"
 SEGMENT_CALLS = r"^(page|screen|track|identify|group|alias)$"
 
 # Caddy leaves out a header that was not sent, so a sample of lines may miss these.
-RARE_HEADERS = ("Sec-Purpose", "Purpose", "Sec-Fetch-Dest", "Referer", "X-Forwarded-For")
+RARE_HEADERS = (
+    "Sec-Purpose",
+    "Purpose",
+    "Sec-Fetch-Dest",
+    "Sec-Fetch-Mode",
+    "Referer",
+    "X-Forwarded-For",
+)
 
 # Formats without a header, by position.
 ALB_FIELDS = {

@@ -14,12 +14,24 @@ PRIVATE_ADDRESS = r"^(10\.|127\.|192\.168\.|172\.(1[6-9]|2\d|3[01])\.|::1$|f[cd]
 # A flag, and the field and the values that raise it.
 _SIGNS = (
     ("is_asset", "content type", r"^(image|font|video|audio)/|^(text|application)/(css|.*script)"),
-    ("is_asset", "destination", r"^(image|font|script|style|video|audio|manifest|\w*worker)$"),
+    (
+        "is_asset",
+        "destination",
+        r"^(image|font|script|style|video|audio|track|manifest|\w*worker)$",
+    ),
     ("is_feed", "content type", r"^(text|application)/(\S*json|(rss\+|atom\+)?xml|event-stream)"),
     ("is_feed", "destination", r"^empty$"),
+    ("is_scripted", "destination", r"^empty$"),
+    ("is_frame", "destination", r"^(i?frame|fencedframe|embed|object)$"),
+    ("is_download", "content type", r"^application/(x-)?(g?zip|octet-stream|msword|vnd\.)"),
     ("is_prefetch", "purpose", r"(?i)prefetch|preview"),
     ("is_prefetch", "subrequest", r"(?i)^true$"),
     ("is_robot", "bot score", r"^([1-9]|[12]\d)$"),
+)
+# These flags are null where the field is empty.
+_ANSWERS = (
+    ("is_navigation", "destination", r"^document$"),
+    ("is_html", "content type", r"^(text/html|application/xhtml)"),
 )
 
 
@@ -57,6 +69,14 @@ def visitor_of(addresses: pl.Series, agents: pl.Series | None) -> pl.Series:
 def request_details(role: Roles) -> Roles:
     """The event columns that a table's request fields give."""
     details: Roles = {name: role[name] for name in ("agent", "referrer") if name in role}
+    if "user" in role:
+        details["user"] = role["user"].replace("-", None)
+    for flag, name, pattern in _ANSWERS:
+        if name in role:
+            details[flag] = role[name].replace("-", None).str.contains(pattern)
+    for name, dtype in (("bytes", pl.UInt32), ("value", pl.Float64)):
+        if name in role:
+            details[name] = role[name].cast(dtype, strict=False)
     if "site" in role:
         details["host"] = role["site"].replace("-", None)
     if "status" in role:
