@@ -2,13 +2,11 @@
 
 import streamlit as st
 
-from navcore.ui import shell, warmup
+from navcore.ui.shell import frame, warmup
 
 st.set_page_config(
-    page_title="Navcore", page_icon=shell.ICON, layout="wide", initial_sidebar_state=250
+    page_title="Navcore", page_icon=frame.ICON, layout="wide", initial_sidebar_state=250
 )
-st.logo(shell.LOGO, size="large")
-page = shell.navigation()
-shell.sidebar()
-page.run()
+st.logo(frame.LOGO, size="large")
+frame.run(frame.navigation())
 warmup.start()

@@ -93,7 +93,7 @@ def controls_in(visitor: Visitor, view: str) -> list[Control]:
     note("")
     for opener in page.locator(_OPENERS).filter(visible=True).all():
         title = opener.locator("p").first.inner_text()
-        if title != "Open a sample":
+        if title != "Open":
             opener.click()
             page.wait_for_timeout(400)
             note(title)

@@ -1,6 +1,7 @@
 """Starting the dashboard and driving it in Chromium, for the benchmarks and the browser tests."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -12,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 NAVCORE = (sys.executable, "-m", "navcore")
@@ -55,11 +56,14 @@ class Server:
 
 @contextmanager
 def server(
-    command: Sequence[str | Path] = (*NAVCORE, "serve"), port_option: str = "--port", **options: Any
+    command: Sequence[str | Path] = (*NAVCORE, "serve"),
+    port_option: str = "--port",
+    port: int = 0,
+    **options: Any,
 ) -> Iterator[Server]:
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
+        port = port or free.getsockname()[1]
     options["env"] = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | options.get("env", {})
     options.setdefault("stdout", subprocess.DEVNULL)
     process = subprocess.Popen([*command, f"{port_option}={port}"], **options)
@@ -82,15 +86,19 @@ def _is_listening(port: int) -> bool:
 class Visitor:
     """One browser, with cookies of its own. Each action returns once the page has settled."""
 
-    def __init__(self, browser: Browser, url: str, **options: Any) -> None:
+    def __init__(self, browser: Browser | BrowserContext, url: str, **options: Any) -> None:
         self.url = url
         options.setdefault("viewport", {"width": 1440, "height": 900})
-        self.page: Page = browser.new_context(**options).new_page()
+        context = browser.new_context(**options) if isinstance(browser, Browser) else browser
+        self.page: Page = context.new_page()
         self.page.set_default_timeout(_PATIENCE_SECONDS * 1000)
         self.largest_message = self._runs = 0
         self.page.on("websocket", lambda socket: socket.on("framereceived", self._receive))
         self.requests: list[str] = []
         self.page.on("request", lambda request: self.requests.append(request.url))
+
+    def new_tab(self) -> "Visitor":
+        return Visitor(self.page.context, self.url)
 
     def open(self, path: str = "") -> None:
         self.page.goto(f"{self.url}/{path}")
@@ -115,7 +123,7 @@ class Visitor:
         self.largest_message = max(self.largest_message, len(frame))
         message = ForwardMsg.FromString(frame if isinstance(frame, bytes) else b"")
         if message.WhichOneof("type") == "script_finished":
-            self._runs += message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            self._runs += message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
 
     def go_to(self, title: str) -> None:
         with self.rerun():
@@ -139,14 +147,34 @@ class Visitor:
         with self.rerun():
             self.page.get_by_role("option", name=option).first.click()
 
-    def upload(self, *files: Path) -> None:
-        """Returns when the sidebar names the new data, or an error says why it does not."""
-        self.page.locator("input[type=file]").first.set_input_files(files)
-        named = self.page.get_by_test_id("stSidebar").get_by_text(files[0].name)
-        named.or_(
-            self.page.get_by_test_id("stAlertContentError").filter(has_text=files[0].name)
-        ).wait_for()
-        self.page.wait_for_selector("[data-test-script-state=notRunning]")
+    def type_date(self, label: str, day: str) -> None:
+        box = self.page.get_by_test_id("stDateInput").filter(has_text=label)
+        box.get_by_role("spinbutton").first.click()
+        with self.rerun():
+            self.page.keyboard.type(day.replace("-", ""))
+            self.page.keyboard.press("Enter")
+            self.page.mouse.click(700, 5)
+
+    def upload(self, *files: Path, answer: str = "Start a new project") -> None:
+        """Returns when the sidebar names the new data, or a message says what became of it."""
+        page = self.page
+        page.get_by_test_id("stMain").locator("input[type=file]").first.set_input_files(files)
+        done = page.get_by_test_id("stSidebar").get_by_text(files[0].name)
+        done = done.or_(page.get_by_test_id("stAlertContentError").filter(has_text=files[0].name))
+        done = done.or_(page.get_by_text(re.compile("^The project (has|holds)")))
+        button = page.get_by_role("button", name=answer)
+        done.or_(button).first.wait_for()
+        if button.count():
+            with self.rerun():
+                button.click()
+        done.first.wait_for()
+        page.wait_for_selector("[data-test-script-state=notRunning]")
+
+    def download(self, label: str, to: Path) -> Path:
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=re.compile(f"{re.escape(label)}$")).first.click()
+        started.value.save_as(to)
+        return to
 
     @property
     def lead(self) -> str:

@@ -10,8 +10,6 @@ from benchmarks import traffic
 from benchmarks.dashboard import NAVCORE
 from benchmarks.measuring import PUBLIC_DATA, PUBLIC_FILES, best_time, ratio, run, seconds, table
 from navcore.samples import SHOP
-from navcore.sessionize.dataset import Dataset
-from navcore.sessionize.load import Loaded
 
 # Sessions, pages and mean length.
 _SHAPES = {
@@ -43,9 +41,7 @@ def python_api(folder: Path) -> None:
         "learn": navcore.learn,
         "evaluate": navcore.evaluate,
         "canonical_behaviors": navcore.canonical_behaviors,
-        "make_report": lambda sessions: navcore.make_report(
-            Loaded(Dataset.of(sessions), navcore.Settings().sessions), goal=sessions.pages[0]
-        ),
+        "make_report": lambda sessions: navcore.make_report(sessions, goal=sessions.pages[0]),
     }
 
     def on_a_copy(

@@ -1,29 +1,26 @@
 import streamlit as st
 
-from navcore.ui import automaton_views as parts
-from navcore.ui import binding, shell, workspace
+from navcore.ui.automaton import views
+from navcore.ui.shell import frame
+from navcore.ui.widgets import binding, show, work
 
-shell.begin_page("Automaton")
+frame.begin_page("Automaton")
 lead = st.container()
-is_anchored = workspace.current().settings.automaton.model == "anchored"
+parts = {
+    "Graph": views.graph,
+    "Watch it merge": views.merging,
+    **(
+        {"Where the way in matters": views.ways_in_that_matter}
+        if work.project().settings.automaton.learner.is_anchored
+        else {"Clusters of pages": views.clusters}
+    ),
+    "Transitions": views.transitions,
+}
 with st.container(horizontal=True, vertical_alignment="center"):
-    third = "Where the way in matters" if is_anchored else "Clusters of pages"
-    view = binding.views("automaton view", ["Graph", "Watch it merge", third, "Transitions"])
+    view = binding.views("automaton view", list(parts))
     st.space("stretch")
-    parts.learner_controls()
+    views.learner_controls()
 
-learning = parts.learned()
 with lead:
-    parts.summary(learning)
-
-match view:
-    case "Graph":
-        parts.graph(learning)
-    case "Watch it merge":
-        parts.merging(learning)
-    case "Where the way in matters":
-        parts.ways_in_that_matter()
-    case "Clusters of pages":
-        parts.clusters(learning)
-    case "Transitions":
-        parts.transitions(learning)
+    show.lead(work.project().describe_automaton())
+parts[view]()

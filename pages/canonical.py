@@ -1,27 +1,28 @@
 import streamlit as st
 
-from navcore.ui import binding, canonical_controls, coder_views, shell, show
-from navcore.ui import canonical_views as parts
+from navcore.ui.canonical import coders, controls, views
+from navcore.ui.shell import frame
+from navcore.ui.widgets import binding, show, work
 
-shell.begin_page("Canonical behaviors")
+frame.begin_page("Canonical behaviors")
 lead = st.container()
-group = canonical_controls.controls()
-titles = ["Behaviors", "Page graph", "Members", "Map", "How many?", "All groups", "Coders"]
-view = binding.views("canonical view", titles)
+place = controls.controls()
+of_a_group = {
+    "Behaviors": views.cards,
+    "Page graph": views.page_graph,
+    "Members": views.members,
+    "Map": views.session_map,
+}
+of_all = {"All groups": views.all_groups, "Coders": coders.agreement}
+view = binding.views("canonical view", [*of_a_group, "How many?", *of_all])
 
-if view == "All groups":
-    parts.all_groups()
-elif view == "Coders":
-    coder_views.agreement()
+if view in of_all:
+    of_all[view]()
 else:
-    found = parts.found_in(group)
+    group = work.project().behaviors(place)
     with lead:
-        show.lead(found.group.sentence)
-    if found.group.behaviors:
-        {
-            "Behaviors": parts.cards,
-            "Page graph": parts.page_graph,
-            "Members": parts.members,
-            "Map": parts.session_map,
-            "How many?": parts.how_many,
-        }[view](found)
+        show.lead(group.sentence)
+    if group.behaviors and view in of_a_group:
+        of_a_group[view](group)
+    elif group.behaviors:
+        views.how_many(place)

@@ -1,26 +1,27 @@
 import streamlit as st
 
-from navcore.ui import binding, shell, uploading
-from navcore.ui import data_views as parts
+from navcore.ui.data import page_names, reading, rules, views
+from navcore.ui.shell import frame
+from navcore.ui.widgets import binding
 
-shell.begin_page("Data")
+frame.begin_page("Data")
 
 summary, upload = st.columns([3, 2], gap="large")
 with summary:
-    parts.summary()
+    views.summary()
 with upload:
-    uploading.uploader()
+    reading.uploader()
 
-views = {
-    "Overview": parts.overview,
-    "Rules": parts.rules,
-    "Timeout": parts.timeout,
-    "Pages": parts.pages,
-    "Sessions": parts.sessions_list,
-    "Reading": uploading.reading,
+parts = {
+    "Overview": views.overview,
+    "Rules": rules.rules,
+    "Timeout": rules.timeout,
+    "Pages": page_names.pages,
+    "Sessions": views.sessions_list,
+    "Reading": reading.reading,
 }
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    view = binding.views("data view", list(views))
+    view = binding.views("data view", list(parts))
     st.space("stretch")
-    parts.timeout_control()
-views[view]()
+    rules.timeout_control()
+parts[view]()

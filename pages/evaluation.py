@@ -1,29 +1,26 @@
 import streamlit as st
 
-from navcore.ui import binding, shell, show
-from navcore.ui import evaluation_views as parts
+from navcore.ui.evaluation import views
+from navcore.ui.shell import frame
+from navcore.ui.widgets import binding, show, work
 
-shell.begin_page("Evaluation")
+frame.begin_page("Evaluation")
 lead = st.container()
+scored = {"Comparison": views.comparison, "Breakdowns": views.breakdowns}
+others = {
+    "Alpha sweep": views.alpha_sweep,
+    "Playground": views.playground,
+    "Suggested links": views.links,
+}
 with st.container(horizontal=True, vertical_alignment="center"):
-    titles = ["Comparison", "Breakdowns", "The paper's experiment", "Playground", "Suggested links"]
-    view = binding.views("evaluation view", titles)
+    view = binding.views("evaluation view", [*scored, *others])
     st.space("stretch")
-    parts.controls()
+    views.controls()
 
-if view in ("Comparison", "Breakdowns"):
-    evaluation = parts.evaluated()
+if view in scored:
+    evaluation = work.project().evaluate()
     with lead:
         show.lead(evaluation.verdict)
-
-match view:
-    case "Comparison":
-        parts.comparison(evaluation)
-    case "Breakdowns":
-        parts.breakdowns(evaluation)
-    case "The paper's experiment":
-        parts.paper_experiment()
-    case "Playground":
-        parts.playground()
-    case "Suggested links":
-        parts.links()
+    scored[view](evaluation)
+else:
+    others[view]()

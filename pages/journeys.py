@@ -1,30 +1,34 @@
 import streamlit as st
 
-from navcore.ui import binding, comparison_views, goal_views, journey_views, shell, show, work
+from navcore.ui.journeys import comparison, flows, goal
+from navcore.ui.shell import frame
+from navcore.ui.widgets import binding, show, work
 
-shell.begin_page("Journeys")
-if not work.sessions().in_click_order:
+frame.begin_page("Journeys")
+if not work.project().sessions.in_click_order:
     show.notice(
         "These sessions list their pages sorted, not in click order. Before and after mean only "
         "that order here."
     )
 lead = st.container()
-row = st.container(horizontal=True, vertical_alignment="center")
+of_a_page = {"Around a page": flows.flows, "Sub-paths and time": flows.patterns}
+of_the_goal = {
+    "To a goal": goal.counted_from_sessions,
+    "Conversion probability": goal.from_the_automaton,
+}
+row = st.container(horizontal=True, vertical_alignment="bottom")
 with row:
-    titles = ["Around a page", "Sub-paths and time", "To a goal", "Chances of the goal", "Compare"]
-    view = binding.views("journeys view", titles)
+    view = binding.views("journeys view", [*of_a_page, *of_the_goal, "Compare"])
     st.space("stretch")
 
-if view == "Compare":
-    comparison_views.comparison(lead)
-elif view in titles[:2]:
+if view in of_a_page:
     with row:
-        page = journey_views.page_picker()
-    (journey_views.flows if view == titles[0] else journey_views.habits)(page, lead)
+        page = flows.page_picker()
+    of_a_page[view](page, lead)
+elif view in of_the_goal:
+    with row:
+        goal.goal_picker()
+    if goal.has_goal(lead):
+        of_the_goal[view](lead)
 else:
-    with row:
-        goal = goal_views.goal_picker()
-    if view == "To a goal":
-        goal_views.counted_from_sessions(goal, lead)
-    else:
-        goal_views.from_the_automaton(goal, lead)
+    comparison.comparison(lead)

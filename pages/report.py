@@ -1,23 +1,24 @@
 import streamlit as st
 
-from navcore.ui import report_views as parts
-from navcore.ui import shell
+from navcore.ui.report import views
+from navcore.ui.shell import frame
+from navcore.ui.widgets import work
 
-shell.begin_page("Report")
+frame.begin_page("Report")
 lead = st.container()
 row = st.container(horizontal=True, vertical_alignment="bottom")
 with row:
-    parts.controls()
+    views.controls()
 
-analysis = parts.analysed()
-html = parts.document(analysis)
+html = work.project().report().html
 with lead:
-    parts.summary(analysis)
+    views.summary()
 row.download_button(
     "Download",
     html,
     "report.html",
     "text/html",
+    key="get-report",
     type="primary",
     icon=":material/download:",
     on_click="ignore",

@@ -6,11 +6,8 @@ import subprocess
 import sys
 from datetime import UTC, datetime
 
-from navcore import Sessions, Settings
+from navcore import Project, Sessions
 from navcore.ingest.io.source import Source
-from navcore.ingest.read import read_sources
-from navcore.sessionize.load import Loaded
-from navcore.sessionize.pipeline import sessionize
 
 BROWSER = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
 START = 1_741_600_800
@@ -31,14 +28,11 @@ def log_line(
 
 
 def load_texts(*contents, reading=None, **rules):
-    settings = Settings()
     sources = [
         Source(f"file{number}", content if isinstance(content, bytes) else content.encode())
         for number, content in enumerate(contents)
     ]
-    records = read_sources(sources, settings.input.changed(**(reading or {})))
-    chosen = settings.sessions.changed(**rules)
-    return Loaded(sessionize(records, chosen), chosen)
+    return Project(*sources, input=reading, **rules)
 
 
 def paths_in(*contents, **options):

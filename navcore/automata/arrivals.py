@@ -9,14 +9,19 @@ leaving merely depends on how long the session has lasted.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from navcore.automata.automaton import Automaton
 from navcore.core.arrays import Bools, Ints, largest_first
+from navcore.core.result import Result
 from navcore.core.sessions import Sessions
 from navcore.core.stats import Share, contrast, exact_p_value
-from navcore.core.wording import path_text, percent, shortened
+from navcore.core.wording import listed, path_text, percent, shortened
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 LEVEL = 0.01
 _FEWEST_SESSIONS = 20
@@ -42,9 +47,7 @@ class Arrival:
 
     @property
     def sessions_affected(self) -> float:
-        """Traffic times difference:
-        sessions on the smaller side that do otherwise than the rest.
-        """
+        """The sessions on the smaller side that do otherwise than the rest."""
         difference = abs(self.by_this_way.value - self.by_other_ways.value)
         return difference * min(self.by_this_way.total, self.by_other_ways.total)
 
@@ -78,6 +81,44 @@ class Arrival:
             f"{percent(this.value)} then {self.outcome_text}, against {percent(other.value)} of "
             f"the {other.total:,} that arrive another way."
         )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Arrivals(Result):
+    """The pages where the next step goes with the way in, and those where it only seems to."""
+
+    found: list[Arrival]
+    in_click_order: bool
+
+    @property
+    def standing(self) -> list[Arrival]:
+        """Those that no mix of visitors explains."""
+        return [arrival for arrival in self.found if not arrival.explained_by]
+
+    @property
+    def sentence(self) -> str:
+        if not self.in_click_order:
+            return "These sessions are not in click order, so they cannot show how anyone arrived."
+        if not self.standing:
+            return (
+                "On no page does the next step go with the way in, beyond what chance or a mix of "
+                "visitors explains."
+            )
+        checked = self.standing[0].checked
+        return "Counted from the sessions, and ranked by traffic times difference. " + (
+            f"Each still holds when sessions are compared within the same {listed(checked, 'or')}."
+            if checked
+            else "This data has no devices or times, so a mix of those cannot be ruled out."
+        )
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        rows = [
+            (a.page, a.sentence, round(a.sessions_affected), listed(a.explained_by))
+            for a in self.found
+        ]
+        return pd.DataFrame(rows, columns=["page", "finding", "sessions affected", "explained by"])
 
 
 def find_arrivals(automaton: Automaton, sessions: Sessions) -> list[Arrival]:

@@ -16,6 +16,7 @@ from navcore.core.counting import Table, count_pairs, stacked
 from navcore.core.errors import InputError
 from navcore.core.sessions import Sessions
 from navcore.core.settings.analysis import AutomatonSettings
+from navcore.core.stats import Share, exit_rate
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,7 +26,7 @@ class Automaton:
     The transitions of state `s` are `edge_offsets[s]:edge_offsets[s + 1]`, sorted by page. A
     state's visits are its `ends` plus the counts of its transitions.
 
-    The anchored model smooths its counts and follows any session. The paper's models use their
+    The anchored model smooths its counts and follows any session. Alergia and the HPA use their
     counts as they are, and lose a session that takes a transition they never saw.
     """
 
@@ -37,6 +38,8 @@ class Automaton:
     edge_pages: Ints
     edge_counts: Ints
     edge_targets: Ints
+    # Those of `ends` where the log ended, so that the visitor may not have left.
+    open_ends: Ints
 
     def __len__(self) -> int:
         return len(self.ends)
@@ -76,6 +79,11 @@ class Automaton:
         rows = row_numbers(self.entering.offsets)
         return np.append(self.entering.columns, -1)[heaviest(rows, self.entering.values, len(self))]
 
+    def exit_rate(self, state: int) -> Share | None:
+        """The share of a state's visits that leave. None if too many may have gone on unseen."""
+        still_open = int(self.open_ends[state])
+        return exit_rate(int(self.ends[state]) - still_open, still_open, int(self.visits[state]))
+
     def edges_of(self, state: int) -> slice:
         return slice(self.edge_offsets[state], self.edge_offsets[state + 1])
 
@@ -110,20 +118,53 @@ class Automaton:
         )
 
     def next_pages(self, path: Sequence[str] = ()) -> dict[str, float]:
-        """The probability of each next page after `path`, likeliest first.
+        """Predict the next page.
 
-        The rest of 1 is the exit probability. Empty if the automaton cannot follow `path`.
+        Args:
+            path: The pages viewed so far.
+
+        Returns:
+            The probability of each next page, likeliest first. The rest of 1 is the exit
+            probability. Empty if the automaton cannot follow `path`.
+
+        >>> next(iter(navcore.learn(shop).next_pages(["/checkout/payment"])))
+        '/checkout/thank-you'
         """
         probabilities = self._after(path).distribution()[:-1]
         order = np.argsort(-probabilities, kind="stable")[: np.count_nonzero(probabilities > 0)]
         return {self.pages[page]: float(probabilities[page]) for page in order}
 
     def exit_probability(self, path: Sequence[str]) -> float:
-        """That the session ends after `path`; 0 if the automaton cannot follow it."""
+        """Predict whether a session ends.
+
+        Args:
+            path: The pages viewed so far.
+
+        Returns:
+            The probability that no page follows, or 0 if the automaton cannot follow `path`.
+
+        >>> navcore.learn(shop).exit_probability(["/checkout/thank-you"]) > 0.5
+        True
+        """
         return max(float(self._after(path).endings()[0]), 0.0)
 
+    def still_open_probability(self, path: Sequence[str]) -> float:
+        """The part of `exit_probability` that comes from sessions which the log cut short."""
+        state = self._state_after(path)[0]
+        return self.exit_probability(path) * float(self.open_ends[state] / max(self.ends[state], 1))
+
     def log_likelihood(self, path: Sequence[str]) -> float:
-        """The natural log of the probability of exactly this session. -inf if it cannot occur."""
+        """Score a whole session.
+
+        Args:
+            path: Its pages.
+
+        Returns:
+            The natural log of the probability of exactly this session. -inf if it cannot occur.
+
+        >>> navcore.learn(shop).log_likelihood(["/", "/search"]) < 0
+        True
+        """
         session = Sessions.from_paths([path])
         states = np.append(0, self.states_along(session))
         steps = np.append(session.ids_among(self.pages), len(self.pages))
@@ -131,7 +172,18 @@ class Automaton:
             return float(np.log(self.forecast(states).probabilities(steps)).sum())
 
     def simulate(self, count: int, *, seed: int = 0) -> Sessions:
-        """Random sessions that take the observed transitions in proportion to their counts."""
+        """Draw random sessions.
+
+        Args:
+            count: How many.
+            seed: The same seed gives the same sessions.
+
+        Returns:
+            Sessions that take the observed transitions in proportion to their counts.
+
+        >>> len(navcore.learn(shop).simulate(100))
+        100
+        """
         if count < 1:
             raise InputError("Simulate at least one session.")
         random = np.random.default_rng(seed)
@@ -152,8 +204,12 @@ class Automaton:
         return drawn.select(drawn.lengths > 0)
 
     def _after(self, path: Sequence[str]) -> Forecast:
-        states = self.states_along(Sessions.from_paths([path])) if len(path) else np.zeros(1, int)
-        return self.forecast(states[-1:])
+        return self.forecast(self._state_after(path))
+
+    def _state_after(self, path: Sequence[str]) -> Ints:
+        return (
+            self.states_along(Sessions.from_paths([path]))[-1:] if len(path) else np.zeros(1, int)
+        )
 
     @cached_property
     def _fallback(self) -> Ints:

@@ -1,6 +1,6 @@
 """Where merging starts: the prefix tree, or the hypertext probabilistic automaton (HPA)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -30,6 +30,8 @@ class InitialAutomaton:
     sources: Ints
     targets: Ints
     counts: Ints
+    # The sessions that the log may have cut short, if there are any.
+    open_sessions: Sessions | None = None
 
     def __len__(self) -> int:
         return len(self.visits)
@@ -81,7 +83,10 @@ def first_order_counts(
 def initial_automaton(sessions: Sessions, model: AutomatonName) -> InitialAutomaton:
     if not len(sessions):
         raise InputError("There is no session to learn from.")
-    return _tree(sessions) if LEARNERS[model].starts_from_tree else _hpa(sessions)
+    initial = _tree(sessions) if LEARNERS[model].starts_from_tree else _hpa(sessions)
+    if sessions.finished.all():
+        return initial
+    return replace(initial, open_sessions=sessions.select(~sessions.finished))
 
 
 def _tree(sessions: Sessions) -> InitialAutomaton:
@@ -120,4 +125,5 @@ def _hpa(sessions: Sessions) -> InitialAutomaton:
         number[table.columns[moves]],
         table.values[moves],
     )
-    return InitialAutomaton(sessions.pages, *(array.astype(np.int32) for array in arrays))
+    pages, parents, visits, ends, sources, targets, counts = (a.astype(np.int32) for a in arrays)
+    return InitialAutomaton(sessions.pages, pages, parents, visits, ends, sources, targets, counts)

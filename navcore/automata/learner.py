@@ -1,7 +1,7 @@
 """Learning: one merge loop, run in slices so that it can report progress, stop and be replayed."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
@@ -14,9 +14,8 @@ from navcore.automata.kernels.statistics import BAYES_FACTOR, HOEFFDING, PROPORT
 from navcore.core.arrays import Ints, Structs, offsets_of
 from navcore.core.progress import Progress, silent
 from navcore.core.sessions import Sessions
-from navcore.core.settings import DEFAULTS, Settings
+from navcore.core.settings import DEFAULTS
 from navcore.core.settings.analysis import AutomatonSettings
-from navcore.core.settings.models import AutomatonName
 
 # Comparisons between two reports of progress: a fraction of a second.
 _SLICE = 1_000_000
@@ -38,20 +37,10 @@ class Learning:
 
 def learn(
     sessions: Sessions,
-    *,
-    model: AutomatonName | None = None,
-    alpha: float | None = None,
-    merge: bool | None = None,
-    settings: Settings = DEFAULTS,
+    settings: AutomatonSettings = DEFAULTS.automaton,
     progress: Progress = silent,
 ) -> Automaton:
-    """Learn an automaton by state merging. The order of the sessions does not matter.
-
-    `alpha` is the level of the paper's two tests; the anchored model has none. With
-    `merge=False` the result is the starting point itself: the prefix tree or the HPA.
-    """
-    chosen = settings.automaton.changed(model=model, alpha=alpha, merge=merge)
-    return learn_from(initial_automaton(sessions, chosen.model), chosen, progress).automaton
+    return learn_from(initial_automaton(sessions, settings.model), settings, progress).automaton
 
 
 def learn_from(
@@ -105,7 +94,7 @@ class Learner:
         edges = edges[edges["owner"] != graph.NONE]
         sources = number[edges["owner"]].astype(np.int64)
         order = np.argsort(sources * len(self.initial.pages) + edges["page"])
-        return Automaton(
+        automaton = Automaton(
             self.settings,
             self.initial.pages,
             len(states),
@@ -114,7 +103,12 @@ class Learner:
             edges["page"][order],
             edges["count"][order].astype(np.int64),
             number[states["home"][edges["target"][order]]],
+            np.zeros(len(alive), np.int64),
         )
+        if (unfinished := self.initial.open_sessions) is None:
+            return automaton
+        last = automaton.states_along(unfinished)[unfinished.offsets[1:] - 1]
+        return replace(automaton, open_ends=np.bincount(last, minlength=len(alive)))
 
 
 def _merge_test(settings: AutomatonSettings) -> MergeTest:

@@ -56,7 +56,7 @@ class StateNames:
         return map(self.__getitem__, range(len(self._automaton)))
 
     def title(self, state: int) -> str:
-        """The page. A state of the paper's learners may stand for many."""
+        """The page. A state of Alergia or the HPA may stand for many."""
         others = self.other_pages(state)
         return self.main_page(state) + (f" + {counted(others, 'page')}" if others else "")
 

@@ -1,59 +1,83 @@
-"""One state in detail, and the clusters of pages that the paper's learners form."""
+"""One state in detail, and the clusters of pages that Alergia and the HPA form."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from navcore.automata.automaton import Automaton
+from navcore.automata.naming import StateNames
 from navcore.core.arrays import Ints, heaviest, largest_first, row_numbers, sum_by
+from navcore.core.result import Listing, Result
 from navcore.core.sessions import Sessions
 from navcore.core.stats import Share
-from navcore.core.wording import LEAVE, OTHER, START
+from navcore.core.wording import LEAVE, OTHER, START, STILL_OPEN, counted, percent
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _ROWS = 7
 
 
-@dataclass(frozen=True)
-class Traffic:
-    """The sessions that an automaton was learned from, laid over its states."""
+@dataclass(frozen=True, eq=False, repr=False)
+class StateProfile(Result):
+    """Where a state's visits came from and went. Every share is of all of them."""
 
-    automaton: Automaton
-    sessions: Sessions
-    states: Ints
-    # For each state, within finished sessions only.
-    finished_views: Ints
-    finished_ends: Ints
+    name: str
+    visits: int
+    exit_rate: Share | None
+    # The likeliest next pages, the rest as one row, leaving, and the end of the log.
+    next_pages: dict[str, Share]
+    # The page viewed just before.
+    ways_in: dict[str, Share]
 
     @classmethod
-    def of(cls, automaton: Automaton, sessions: Sessions) -> "Traffic":
-        states, finished = automaton.states_along(sessions), sessions.finished
-        views = np.bincount(states[np.repeat(finished, sessions.lengths)], minlength=len(automaton))
-        views[0] += finished.sum()
-        ends = np.bincount(states[sessions.offsets[1:] - 1][finished], minlength=len(automaton))
-        return cls(automaton, sessions, states, views, ends)
+    def of(
+        cls, automaton: Automaton, names: StateNames, sessions: Sessions, states: Ints, state: int
+    ) -> "StateProfile":
+        """`states` are those that the views of the training `sessions` lead to."""
+        visits, edges = int(automaton.visits[state]), automaton.edges_of(state)
+        counts = sum_by(automaton.edge_pages[edges], automaton.edge_counts[edges], 0)
+        still_open = int(automaton.open_ends[state])
+        endings = {LEAVE: int(automaton.ends[state]) - still_open, STILL_OPEN: still_open}
+        before = sessions.pages_near(np.flatnonzero(states == state), -1)
+        return cls(
+            names[state],
+            visits,
+            automaton.exit_rate(state),
+            _top(automaton.pages, counts, visits)
+            | {label: Share(count, visits) for label, count in endings.items() if count},
+            _top((*sessions.pages, START), np.bincount(before), visits),
+        )
 
-    def exits(self, state: int) -> Share | None:
-        """None where most of the state's views are in sessions that may still be open."""
-        if 2 * self.finished_views[state] < self.automaton.visits[state]:
-            return None
-        return Share(int(self.finished_ends[state]), int(self.finished_views[state]))
+    @property
+    def sentence(self) -> str:
+        if not self.ways_in:
+            return f"{counted(self.visits, 'session')} in all."
+        still_open = self.next_pages.get(STILL_OPEN)
+        cut_short = (
+            f" The log ends after {percent(still_open.value)} of them, which may have gone on."
+            if still_open
+            else ""
+        )
+        if self.exit_rate is None:
+            return f"The exit rate of these {counted(self.visits, 'view')} is unknown.{cut_short}"
+        low, high = self.exit_rate.interval
+        return (
+            f"Of {counted(self.visits, 'view')}, {percent(self.exit_rate.value)} leave the site "
+            f"here (95% interval: {low:.1%} to {high:.1%}).{cut_short}"
+        )
 
-    def next_pages(self, state: int) -> dict[str, Share]:
-        """The likeliest next pages, the rest as one row, and leaving if that is known."""
-        sessions, exits = self.sessions, self.exits(state)
-        views = np.flatnonzero(self.states == state)
-        pages = sessions.pages_near(sessions.in_finished(views) if exits else views, 1)
-        if state == 0:
-            pages = np.append(pages, sessions.entries[sessions.finished | (exits is None)])
-        counts = np.bincount(pages, minlength=len(sessions.pages))[: len(sessions.pages)]
-        if exits is None:
-            return _top(sessions.pages, counts, int(counts.sum()))
-        return _top(sessions.pages, counts, exits.total) | {LEAVE: exits}
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
 
-    def ways_in(self, state: int) -> dict[str, Share]:
-        """The page viewed just before each view that reached this state."""
-        before = self.sessions.pages_near(np.flatnonzero(self.states == state), -1)
-        return _top((*self.sessions.pages, START), np.bincount(before), len(before))
+        sides = {"next": self.next_pages, "before": self.ways_in}
+        rows = [
+            (side, page, share.hits, share.value)
+            for side, shares in sides.items()
+            for page, share in shares.items()
+        ]
+        return pd.DataFrame(rows, columns=["side", "page", "count", "share"])
 
 
 def _top(names: tuple[str, ...], counts: Ints, total: int) -> dict[str, Share]:
@@ -92,3 +116,18 @@ def page_clusters(automaton: Automaton) -> list[Cluster]:
         if len(pages) > 1
     ]
     return sorted(clusters, key=lambda cluster: -cluster.views)
+
+
+def clusters_listing(automaton: Automaton, names: StateNames) -> Listing:
+    import pandas as pd
+
+    clusters = page_clusters(automaton)
+    rows = [(names[c.state], len(c.pages), c.views, c.purity, ", ".join(c.pages)) for c in clusters]
+    return Listing(
+        "Each page is listed with the state that most of its views lead to; purity is the share "
+        "that do. Rare pages all fall into the first state for lack of data, so its cluster says "
+        "little."
+        if clusters
+        else "No state takes in more than one page.",
+        pd.DataFrame(rows, columns=["state", "size", "views", "purity", "pages"]),
+    )

@@ -1,21 +1,19 @@
 """An automaton as versioned JSON, which loads back equal, and as DOT or a table of transitions."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import msgspec
 import numpy as np
 
 from navcore.automata.automaton import Automaton
 from navcore.automata.naming import StateNames
+from navcore.automata.transitions import transitions_frame
 from navcore.core.arrays import offsets_of, sum_by
 from navcore.core.errors import InputError
 from navcore.core.output import table_csv, write_file
 from navcore.core.settings.analysis import AutomatonSettings
-from navcore.core.wording import LEAVE, counted, percent
-
-if TYPE_CHECKING:
-    import pandas as pd
+from navcore.core.wording import counted, percent
 
 SUFFIXES = (".json", ".dot", ".csv")
 VERSION = 1
@@ -40,10 +38,19 @@ class _Saved(_Envelope):
     initial_states: int
     ends: list[_Number]
     transitions: _Transitions
+    # Left out, no session was still open.
+    open_ends: list[_Number] = msgspec.field(default_factory=list)
 
 
 def save_automaton(automaton: Automaton, path: str | Path) -> None:
-    """Write .json (to load again), .dot (for Graphviz) or .csv (the transitions)."""
+    """Write an automaton to a file.
+
+    Args:
+        automaton: As `learn` returns it.
+        path: Ends in .json (to load again), .dot (for Graphviz) or .csv (the transitions).
+
+    >>> navcore.save_automaton(navcore.learn(shop), "model.dot")
+    """
     write_file(path, export_automaton(automaton, Path(path).suffix.lower()))
 
 
@@ -58,7 +65,18 @@ def export_automaton(automaton: Automaton, suffix: str) -> bytes:
 
 
 def load_automaton(path: str | Path) -> Automaton:
-    """Read an automaton that was saved as JSON."""
+    """Read an automaton that was saved as JSON.
+
+    Args:
+        path: The file.
+
+    Returns:
+        An automaton equal to the one that was saved.
+
+    >>> navcore.save_automaton(navcore.learn(shop), "model.json")
+    >>> navcore.load_automaton("model.json") == navcore.learn(shop)
+    True
+    """
     try:
         content = Path(path).read_text("utf-8-sig")
         if msgspec.json.decode(content, type=_Envelope).version != VERSION:
@@ -72,28 +90,6 @@ def load_automaton(path: str | Path) -> Automaton:
     if automaton is None:
         raise InputError(f"{path} is damaged: its states and transitions do not fit together.")
     return automaton
-
-
-def transitions_frame(automaton: Automaton) -> "pd.DataFrame":
-    """One row for each transition, and one for each state where sessions end."""
-    import pandas as pd
-
-    names = np.array([*StateNames(automaton), ""], object)
-    ending = np.flatnonzero(automaton.ends)
-    none = np.full(len(ending), -1)
-    sources = np.append(automaton.edge_sources, ending)
-    counts = np.append(automaton.edge_counts, automaton.ends[ending])
-    pages = np.array([*automaton.pages, LEAVE], object)
-    table = pd.DataFrame(
-        {
-            "from state": names[sources],
-            "next page": pages[np.append(automaton.edge_pages, none)],
-            "to state": names[np.append(automaton.edge_targets, none)],
-            "count": counts,
-            "share": counts / automaton.visits[sources],
-        }
-    )
-    return table.iloc[np.lexsort((-counts, sources))].reset_index(drop=True)
 
 
 def _json(automaton: Automaton) -> bytes:
@@ -112,6 +108,7 @@ def _json(automaton: Automaton) -> bytes:
             automaton.initial_states,
             automaton.ends.tolist(),
             transitions,
+            automaton.open_ends.tolist(),
         )
     )
 
@@ -126,6 +123,9 @@ def _consistent(saved: _Saved) -> Automaton | None:
     in_range = max(sources.max(), targets.max()) < size and pages.max() < len(saved.pages)
     if not in_range or counts.min() < 1 or (np.diff(sources * len(saved.pages) + pages) <= 0).any():
         return None
+    open_ends = np.array(saved.open_ends or [0] * size, np.int64)
+    if len(open_ends) != size or (open_ends > saved.ends).any():
+        return None
     automaton = Automaton(
         saved.settings,
         saved.pages,
@@ -135,6 +135,7 @@ def _consistent(saved: _Saved) -> Automaton | None:
         pages.astype(np.int32),
         counts,
         targets.astype(np.int32),
+        open_ends,
     )
     arrivals = sum_by(targets, counts, size)[1:]
     balanced = np.array_equal(arrivals, automaton.visits[1:]) and arrivals.all() and any(saved.ends)
@@ -148,9 +149,11 @@ def _dot(automaton: Automaton) -> str:
         return '"' + "\\n".join(line.translate(escapes) for line in lines) + '"'
 
     lines = ["digraph automaton {", "  rankdir=LR;", "  node [shape=box, style=rounded];"]
-    visits, ends = automaton.visits.tolist(), automaton.ends.tolist()
+    visits = automaton.visits.tolist()
     for state, name in enumerate(StateNames(automaton)):
-        note = f"{counted(visits[state], 'visit')}, {percent(ends[state] / visits[state])} end"
+        exits = automaton.exit_rate(state)
+        leaving = f"{percent(exits.value)} leave" if exits else "exit rate unknown"
+        note = f"{counted(visits[state], 'visit')}, {leaving}"
         lines.append(f"  {state} [label={quoted(name, note)}];")
     for source, page, target, count in zip(
         automaton.edge_sources.tolist(),

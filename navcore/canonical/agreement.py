@@ -13,6 +13,7 @@ from navcore.canonical.measures import Measure
 from navcore.core.arrays import Floats
 from navcore.core.distinct_paths import distinct_paths
 from navcore.core.progress import Progress, silent
+from navcore.core.result import Result
 from navcore.core.sessions import Sessions
 from navcore.core.wording import path_text
 from navcore.ingest.formats.side_tables import Coding
@@ -54,6 +55,26 @@ class Agreement:
     @property
     def best(self) -> Errors:
         return Errors(*self.errors[LAMBDAS.index(self.best_lambda)].tolist())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Agreements(Result):
+    coders: list[Agreement]
+
+    @property
+    def sentence(self) -> str:
+        return " ".join(
+            f"The cut agrees best with {one.coder} at lambda {one.best_lambda:g}, with an error of "
+            f"{one.best.overall:.2f}."
+            for one in self.coders
+        )
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        rows = [(a.coder, len(a.groupings), a.best_lambda, *a.best) for a in self.coders]
+        errors = ["size error", "cover error", "overall error"]
+        return pd.DataFrame(rows, columns=["coder", "tasks", "best lambda", *errors])
 
 
 def compare_with_coders(

@@ -1,20 +1,28 @@
 """The canonical behaviors of a group, with every session labelled by its nearest one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from navcore.canonical.cut import Cut
+from navcore.canonical.detours import Detours
 from navcore.canonical.measures import Measure
 from navcore.core.arrays import Bools, Floats, Ints
+from navcore.core.distinct_paths import DistinctPaths
+from navcore.core.result import Result
 from navcore.core.sessions import Sessions
+from navcore.core.settings import Settings
+from navcore.core.settings.analysis import CanonicalSettings
 from navcore.core.stats import Share
-from navcore.core.wording import counted, listed, path_text, percent
+from navcore.core.wording import counted, letter, listed, path_text, percent
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from navcore.canonical.links import Links
 
 UNEXPLAINED, ONE_PAGE = -1, -2
 _CELLS_AT_ONCE = 4_000_000
@@ -33,8 +41,8 @@ class Behavior:
     median_seconds: float | None
 
 
-@dataclass(frozen=True, eq=False)
-class BehaviorGroup:
+@dataclass(frozen=True, eq=False, repr=False)
+class BehaviorGroup(Result):
     """Shares are of the `compared` sessions: not one-page visits, nor failed attempts left out."""
 
     name: str
@@ -48,7 +56,11 @@ class BehaviorGroup:
     compared: Bools
     cut: Cut | None
     measure: Measure
-    unexplained_above: float
+    options: CanonicalSettings
+    # The site's links. They are worked out only if a card asks for its detours.
+    links: Callable[[], "Links"]
+    # The paths of the compared sessions.
+    distinct: DistinctPaths
 
     @property
     def unexplained(self) -> int:
@@ -79,10 +91,11 @@ class BehaviorGroup:
         count = len(self.behaviors)
         which = "successful " if self.failed else ""
         longer = " of two or more pages" if self.one_page else ""
+        reaching = f" that reach {self.options.reaching}" * bool(self.options.reaching)
         return (
             f"{counted(count, 'path')} {'stands' if count == 1 else 'stand'} for "
             f"{percent(self.coverage)} "
-            f"of the {counted(int(self.compared.sum()), which + 'session')}{longer}."
+            f"of the {counted(int(self.compared.sum()), which + 'session')}{longer}{reaching}."
         )
 
     @property
@@ -100,14 +113,56 @@ class BehaviorGroup:
         )
 
     def classify(self, path: Sequence[str]) -> tuple[int | None, float]:
-        """The place of the behavior nearest to `path` (None if too far), and the distance."""
+        """Find the behavior that a new path is nearest to.
+
+        Args:
+            path: Its pages.
+
+        Returns:
+            The behavior's place in `behaviors`, or None if it is too far, and the distance.
+
+        >>> group = shop.behaviors()
+        >>> group.classify(group.behaviors[1].pages)
+        (1, 0.0)
+        """
         if not self.behaviors:
             return None, 1.0
         canonical = Sessions.from_paths(behavior.pages for behavior in self.behaviors)
         places, distances = nearest(canonical, Sessions.from_paths([path]), self.measure)
-        return None if is_far(distances, self.unexplained_above)[0] else int(places[0]), float(
-            distances[0]
-        )
+        return None if is_far(distances, self.options.unexplained_above)[0] else int(
+            places[0]
+        ), float(distances[0])
+
+    def detours(self, behavior: Behavior) -> list[str]:
+        """Why its path is circuitous. Empty if it is not, or if the order of clicks is unknown."""
+        if not self.sessions.in_click_order:
+            return []
+        return Detours.of(behavior.pages, self.links()).reasons
+
+    def variants(self, place: int | None, most: int) -> list[tuple[tuple[str, ...], int]]:
+        """The commonest paths of a behavior, or of no behavior, with their numbers of sessions."""
+        label = UNEXPLAINED if place is None else place
+        rows = np.flatnonzero(self.by_path(self.labels) == label)[:most]
+        return [(self.distinct.paths[row], int(self.distinct.counts[row])) for row in rows.tolist()]
+
+    def by_path(self, values: NDArray[Any]) -> NDArray[Any]:
+        """From a value for each session to one for each of the `distinct` paths."""
+        found = np.empty(len(self.distinct.counts), values.dtype)
+        found[self.distinct.places] = values[self.compared]
+        return found
+
+    def _data(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "behaviors": [
+                {"pages": b.pages, "sessions": b.sessions, "share": b.share} for b in self.behaviors
+            ],
+            "unexplained": self.unexplained,
+            "one_page": self.one_page,
+            "failed": self.failed,
+            "mean_distance": self.mean_distance,
+            "gap": self.cut.gap if self.cut else None,
+        }
 
     def to_frame(self) -> "pd.DataFrame":
         """One row for each session, with its behavior's letter."""
@@ -128,9 +183,29 @@ class BehaviorGroup:
         )
 
 
-def letter(place: int) -> str:
-    """A, B, ... Z, AA, AB."""
-    return (letter(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)
+class BehaviorGroups(Result, list[BehaviorGroup]):
+    """A list of groups, the largest first."""
+
+    @property
+    def sentence(self) -> str:
+        if len(self) == 1:
+            return self[0].sentence
+        behaviors = sum(len(group.behaviors) for group in self)
+        return f"{counted(behaviors, 'behavior')} in {counted(len(self), 'group')}."
+
+    def made_with(self, settings: Settings) -> Self:
+        stamped = super().made_with(settings)
+        stamped[:] = [group.made_with(settings) for group in self]
+        return stamped
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each session, with its group and its behavior's letter."""
+        import pandas as pd
+
+        return pd.concat((group.to_frame() for group in self), ignore_index=True)
+
+    def _data(self) -> dict[str, Any]:
+        return {"groups": [group._data() for group in self]}
 
 
 def is_far(distances: Floats, limit: float) -> Bools:

@@ -1,52 +1,17 @@
-"""Closer looks at a group's behaviors: detours, alignments and a map."""
+"""Closer looks at a group's behaviors: alignments and a map."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from navcore.canonical.behaviors import BehaviorGroup
 from navcore.core.arrays import Floats, Ints
-from navcore.core.distinct_paths import distinct_paths
 from navcore.core.sessions import Sessions
-from navcore.core.wording import counted
-
-if TYPE_CHECKING:
-    from navcore.canonical.links import Links
 
 _MAP_PATHS = 400
-
-
-@dataclass(frozen=True)
-class Detours:
-    clicks: int
-    # Returns to a page seen earlier, and those of them that undo the click just before.
-    revisits: int
-    backtracks: int
-    fewest_clicks: int | None
-
-    @classmethod
-    def of(cls, path: Sequence[str], links: "Links") -> "Detours":
-        moves = [page for step, page in enumerate(path) if step == 0 or page != path[step - 1]]
-        backtracks = sum(page == earlier for page, earlier in zip(moves[2:], moves, strict=False))
-        fewest = links.fewest_clicks(path[0], path[-1])
-        return cls(len(moves) - 1, len(moves) - len(set(moves)), backtracks, fewest)
-
-    @property
-    def reasons(self) -> list[str]:
-        """Why the path is circuitous. Empty if it is not."""
-        reasons = []
-        if self.backtracks:
-            reasons.append(counted(self.backtracks, "backtrack"))
-        if self.revisits > self.backtracks:
-            reasons.append(counted(self.revisits, "revisit"))
-        if self.fewest_clicks and self.clicks >= max(
-            2 * self.fewest_clicks, self.fewest_clicks + 3
-        ):
-            reasons.append(f"{self.clicks} clicks where {self.fewest_clicks} would do")
-        return reasons
 
 
 @dataclass(frozen=True)
@@ -79,17 +44,6 @@ def align(canonical: Sequence[str], path: Sequence[str]) -> list[AlignedStep]:
     return steps
 
 
-def variants(group: BehaviorGroup, label: int, most: int) -> list[tuple[tuple[str, ...], int]]:
-    """The commonest paths with this label, and their numbers of sessions."""
-    chosen = group.compared & (group.labels == label)
-    if not chosen.any():
-        return []
-    distinct = distinct_paths(group.sessions.select(chosen))
-    return [
-        (distinct.paths[place], int(count)) for place, count in enumerate(distinct.counts[:most])
-    ]
-
-
 @dataclass(frozen=True)
 class PathMap:
     paths: Sessions
@@ -103,12 +57,8 @@ def path_map(group: BehaviorGroup) -> PathMap:
     """The commonest paths and the canonical ones on a plane,
     by classical multidimensional scaling.
     """
-    distinct = distinct_paths(group.sessions.select(group.compared))
-    labels, distances = np.empty(len(distinct.counts), np.int64), np.empty(len(distinct.counts))
-    labels[distinct.places], distances[distinct.places] = (
-        group.labels[group.compared],
-        group.distances[group.compared],
-    )
+    distinct = group.distinct
+    labels, distances = group.by_path(group.labels), group.by_path(group.distances)
     lots = np.random.default_rng(0).random(len(labels))
     shown = np.lexsort((lots, -distinct.counts, distances > 0))[:_MAP_PATHS]
     paths = distinct.paths.select(shown)

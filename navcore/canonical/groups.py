@@ -11,7 +11,7 @@ from navcore.core.sessions import Sessions
 from navcore.core.settings.analysis import CanonicalSettings
 from navcore.core.wording import listed, path_text
 
-BY_PAGES = {"entry": "Entry page", "last": "Last page", "entry-last": "Entry and last page"}
+BY_PAGES = ("entry", "last", "entry-last")
 _OUTCOME_NAMES = (
     "success",
     "correct",

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse import csgraph
 
 from navcore.core.arrays import Ints, row_numbers
 from navcore.core.counting import transition_counts
@@ -61,15 +62,10 @@ class Links:
     def fewest_clicks(self, origin: str, destination: str) -> int | None:
         """None if the graph has no such route."""
         source, target = self._ids([origin, destination])
-        reached = np.zeros(len(self._numbers) + 1, np.bool_)
-        frontier, clicks = np.array([source]), 0
-        while len(frontier) and target < len(self._numbers):
-            reached[frontier] = True
-            if reached[target]:
-                return clicks
-            onward = np.unique(self._matrix[frontier].indices)
-            frontier, clicks = onward[~reached[onward]], clicks + 1
-        return None
+        if target == len(self._numbers):
+            return None
+        clicks = csgraph.dijkstra(self._matrix, indices=[source], unweighted=True)[0, target]
+        return int(clicks) if np.isfinite(clicks) else None
 
     @cached_property
     def _reversed(self) -> "sparse.csr_array[np.bool_]":

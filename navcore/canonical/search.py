@@ -1,11 +1,10 @@
-"""Finding the canonical behaviors of each group, by either method."""
+"""Finding the canonical behaviors of one group, by either method."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from navcore.canonical.behaviors import (
     ONE_PAGE,
@@ -17,20 +16,14 @@ from navcore.canonical.behaviors import (
 )
 from navcore.canonical.cover import Cover
 from navcore.canonical.cut import Cut, canonical_cut, check_size
-from navcore.canonical.groups import outcomes, split_into_groups
+from navcore.canonical.groups import outcomes
 from navcore.canonical.measures import (
-    GivenSimilarity,
-    LinkCost,
     Measure,
-    SimilarityFunction,
-    UnitCost,
 )
 from navcore.core.arrays import Ints, largest_first
 from navcore.core.distinct_paths import DistinctPaths, distinct_paths
 from navcore.core.errors import InputError
-from navcore.core.progress import Progress, silent
 from navcore.core.sessions import Sessions
-from navcore.core.settings import DEFAULTS, Settings
 from navcore.core.settings.analysis import CanonicalSettings
 from navcore.core.stats import Share
 
@@ -39,48 +32,6 @@ if TYPE_CHECKING:
 
 # A rarer step is more likely a bookmark, a second tab or a cached page than a link.
 _RAREST_LINK = 0.02
-
-
-def canonical_behaviors(
-    sessions: Sessions,
-    *,
-    method: Literal["cover", "cut"] | None = None,
-    k: int | None = None,
-    lambda_: float | None = None,
-    group_by: str | None = None,
-    cost: Literal["unit", "link"] | None = None,
-    links: Iterable[Sequence[str]] | None = None,
-    similarity: SimilarityFunction | ArrayLike | None = None,
-    most_groups: int | None = None,
-    settings: Settings = DEFAULTS,
-    progress: Progress = silent,
-) -> list[BehaviorGroup]:
-    """The few real sessions that best stand for the others, for each group, largest group first.
-
-    `links` are (from, to) pairs of pages for the link cost, which they switch on. `similarity`
-    replaces edit distance: a function of two paths, or a sessions-by-sessions matrix, from 0 to 1.
-    """
-    cost = "link" if links is not None and cost is None else cost
-    chosen = settings.canonical.changed(
-        method=method, k=k, lambda_=lambda_, group_by=group_by, cost=cost
-    )
-    if not len(sessions):
-        raise InputError("There is no session to compare.")
-    measure: Measure = UnitCost()
-    if similarity is not None:
-        measure = GivenSimilarity(similarity, sessions)
-    elif chosen.cost == "link":
-        measure = LinkCost(
-            site_links(sessions, None if links is None else Sessions.from_paths(links))
-        )
-    groups = split_into_groups(sessions, chosen)
-    found = []
-    for group in range(len(groups))[:most_groups]:
-        progress(group / len(groups), f"Finding behaviors: group {group + 1:,} of {len(groups):,}")
-        found.append(
-            Search(groups.name(group), sessions, groups.members(group), measure, chosen).run(chosen)
-        )
-    return found
 
 
 def site_links(sessions: Sessions, listed: Sessions | None) -> "Links":
@@ -106,7 +57,9 @@ class Search:
         numbers: Ints,
         measure: Measure,
         settings: CanonicalSettings,
+        links: Callable[[], "Links"],
     ) -> None:
+        self._links = links
         self.name, self.numbers, self.measure = name, numbers, measure
         self.sessions = sessions = (
             everyone if len(numbers) == len(everyone) else everyone.select(numbers)
@@ -126,6 +79,12 @@ class Search:
         return DistinctPaths(
             self._all.paths.select(kept), counts[kept], places[self._all.places[self.compared]]
         )
+
+    def prepared(self, settings: CanonicalSettings) -> "Search":
+        """With its table of distances made, so that a cache sees its true size."""
+        if self.compared.any():
+            self._choice(settings)
+        return self
 
     def run(self, settings: CanonicalSettings) -> BehaviorGroup:
         chosen, cut = (
@@ -160,7 +119,9 @@ class Search:
             self.compared,
             cut,
             self.measure,
-            settings.unexplained_above,
+            settings,
+            self._links,
+            self.distinct,
         )
 
     @cached_property

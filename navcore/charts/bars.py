@@ -1,12 +1,16 @@
 """Horizontal bars with their values written beside them."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import plotly.graph_objects as go
 
 from navcore.charts.style import BLUE, GREY, ORANGE, RED, figure, inert
 from navcore.core.stats import Share
-from navcore.core.wording import LEAVE, OTHER, percent
+from navcore.core.wording import LEAVE, OTHER, STILL_OPEN, percent
+
+if TYPE_CHECKING:
+    from navcore.automata.profile import StateProfile
 
 _ROW_HEIGHT = 27
 
@@ -76,11 +80,11 @@ def share_bars(
         hoverinfo="skip",
         cliponaxis=False,
     )
-    return chart.update_xaxes(range=[0, 1.2 * max(highs)], tickformat=".0%", nticks=5)
+    return chart.update_xaxes(range=[0, 1.2 * max(highs, default=1)], tickformat=".0%", nticks=5)
 
 
 def paired_bars(
-    labels: Sequence[str], groups: Mapping[str, Sequence[Share]], x_title: str
+    labels: Sequence[str], groups: Sequence[tuple[str, Sequence[Share]]], x_title: str
 ) -> go.Figure:
     """Two groups' shares for each label, with 95% intervals."""
     rows = list(range(len(labels)))
@@ -94,7 +98,7 @@ def paired_bars(
             error_x=_intervals(shares),
             hovertemplate="%{x:.1%}",
         )
-        for (name, shares), colour in zip(groups.items(), (BLUE, ORANGE), strict=True)
+        for (name, shares), colour in zip(groups, (BLUE, ORANGE), strict=True)
     ]
     chart = figure(*bars, height=2 * _ROW_HEIGHT * len(rows) + 110, x_title=x_title, legend=True)
     chart.update_yaxes(
@@ -118,4 +122,12 @@ def _intervals(shares: Sequence[Share]) -> dict[str, object]:
 
 
 def _colours(labels: Mapping[str, object]) -> list[str]:
-    return [{LEAVE: RED, OTHER: GREY}.get(label, BLUE) for label in labels]
+    return [{LEAVE: RED, OTHER: GREY, STILL_OPEN: GREY}.get(label, BLUE) for label in labels]
+
+
+def next_page_bars(profile: "StateProfile") -> go.Figure:
+    return share_bars(profile.next_pages, "Next page: share of views, with 95% intervals")
+
+
+def way_in_bars(profile: "StateProfile") -> go.Figure:
+    return share_bars(profile.ways_in, "Ways in: share of views, by the page before")

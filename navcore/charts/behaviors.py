@@ -8,11 +8,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from navcore.canonical.agreement import LAMBDAS, Agreement
-from navcore.canonical.behaviors import BehaviorGroup, letter
-from navcore.canonical.details import path_map, variants
+from navcore.canonical.behaviors import BehaviorGroup
+from navcore.canonical.details import path_map
 from navcore.charts.diagram import Arrow, Box, draw
 from navcore.charts.style import BLUE, GREY, figure, inert, nth_colour
-from navcore.core.wording import path_text, percent
+from navcore.core.wording import letter, path_text, percent
 
 Path = tuple[str, ...]
 # A bold path and the thin paths of the same colour.
@@ -24,7 +24,7 @@ _MOST_PAGES, _MOST_COLUMNS, _MOST_ROWS = 32, 9, 6
 
 def families_of(group: BehaviorGroup) -> list[Family]:
     return [
-        (behavior.pages, [path for path, _ in variants(group, label, 6)])
+        (behavior.pages, [path for path, _ in group.variants(label, 6)])
         for label, behavior in enumerate(group.behaviors[:MOST_DRAWN])
     ]
 

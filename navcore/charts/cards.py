@@ -1,17 +1,14 @@
 """Paths as rows of chips, in HTML. Their look is in cards.css."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from html import escape
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from navcore.canonical.behaviors import Behavior, letter
-from navcore.canonical.details import Detours, align
+from navcore.canonical.behaviors import Behavior, BehaviorGroup
+from navcore.canonical.details import align
 from navcore.charts.style import nth_colour
-from navcore.core.wording import counted, duration, percent, shortened
-
-if TYPE_CHECKING:
-    from navcore.canonical.links import Links
+from navcore.core.wording import counted, duration, letter, percent, shortened
 
 _MOST_CHIPS = 30
 
@@ -32,15 +29,21 @@ def chips(path: Sequence[str]) -> str:
     return f'<div class="chips">{"<i>→</i>".join(shown)}</div>'
 
 
-def behavior_cards(behaviors: Sequence[Behavior], links: "Links | None") -> str:
-    """Without `links`, as for data that is not in click order, no path is marked as circuitous."""
+def behavior_cards(
+    group: BehaviorGroup, most: int, placeholders: Mapping[str, str] | None = None
+) -> str:
+    names = placeholders or {}
     return "".join(
-        _card(place, b, Detours.of(b.pages, links) if links else None)
-        for place, b in enumerate(behaviors)
+        _card(
+            place,
+            replace(one, pages=tuple(names.get(page, page) for page in one.pages)),
+            group.detours(one),
+        )
+        for place, one in enumerate(group.behaviors[:most])
     )
 
 
-def _card(place: int, behavior: Behavior, detours: Detours | None) -> str:
+def _card(place: int, behavior: Behavior, reasons: list[str]) -> str:
     facts = [
         f"{counted(behavior.sessions, 'session')}, {behavior.exact:,} exactly so",
         counted(len(behavior.pages), "page"),
@@ -51,7 +54,6 @@ def _card(place: int, behavior: Behavior, detours: Detours | None) -> str:
         )
     if behavior.median_seconds is not None:
         facts.append(f"median {duration(behavior.median_seconds)}")
-    reasons = detours.reasons if detours else []
     mark = f'<span class="circuitous">Circuitous: {", ".join(reasons)}</span>' if reasons else ""
     return (
         f'<div class="behavior" style="--own:{nth_colour(place)};--share:{behavior.share:.1%}">'

@@ -11,6 +11,7 @@ from navcore.prediction.evaluation import Evaluation
 from navcore.prediction.metrics import Score
 from navcore.prediction.sweep import ALPHAS, VARIANTS, Sweep
 
+PAGES_CHARTED = 15
 _SYMBOLS = (
     "circle",
     "x",
@@ -52,7 +53,15 @@ def best_recall_curves(sweep: Sweep) -> go.Figure:
     return recall_curves(scores | {"markov": sweep.markov}, titles)
 
 
-def against_alpha(
+def utility_against_alpha(sweep: Sweep) -> go.Figure:
+    return _against_alpha(sweep, "Expected utility (validation)", lambda score: score.utility)
+
+
+def states_against_alpha(sweep: Sweep) -> go.Figure:
+    return _against_alpha(sweep, "States", lambda score: score.states, log=True)
+
+
+def _against_alpha(
     sweep: Sweep, title: str, measure: Callable[[Score], float], *, log: bool = False
 ) -> go.Figure:
     lines = [
@@ -86,7 +95,7 @@ def utility_bars(evaluation: Evaluation) -> go.Figure:
         )
         for name, values, opacity in (
             ("forward", [score.forward_utility for score in scores.values()], 1),
-            ("paper", [score.utility for score in scores.values()], 0.45),
+            ("session", [score.utility for score in scores.values()], 0.45),
         )
     ]
     chart = figure(*bars, height=410, x_title="Expected utility, of 100")
@@ -110,7 +119,15 @@ def size_against_accuracy(evaluation: Evaluation) -> go.Figure:
     return chart.update_traces(mode="markers", marker_size=13).update_xaxes(type="log", dtick=1)
 
 
-def recall_by(evaluation: Evaluation, table: pd.DataFrame, *, joined: bool) -> go.Figure:
+def recall_by_length(evaluation: Evaluation) -> go.Figure:
+    return _recall_by(evaluation, evaluation.by_length(), joined=True)
+
+
+def recall_by_page(evaluation: Evaluation) -> go.Figure:
+    return _recall_by(evaluation, evaluation.by_page().head(PAGES_CHARTED), joined=False)
+
+
+def _recall_by(evaluation: Evaluation, table: pd.DataFrame, *, joined: bool) -> go.Figure:
     """`table` is one of the evaluation's breakdowns."""
     rows = list(range(len(table)))
     marks = [

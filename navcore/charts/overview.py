@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from navcore.charts.bars import count_bars, labelled_bars
 from navcore.charts.style import BLUE, GREY, ORANGE, figure, page_colour
 from navcore.core.arrays import Floats, Ints, largest_first
-from navcore.core.ledger import Ledger
+from navcore.core.ledger import Ledger, title_of
 from navcore.core.sessions import Sessions
 from navcore.core.wording import OTHER, duration, percent
 
@@ -25,7 +25,7 @@ def ledger_funnel(ledger: Ledger) -> go.Figure:
     left = ledger.read - np.cumsum(list(ledger.losses.values()))
     colours = [BLUE, *(ORANGE if why == "unreadable" else GREY for why in ledger.losses), BLUE]
     texts = [f"{count:,} · {percent(count / ledger.read)}" for count in counts.values()]
-    chart = labelled_bars(list(counts), list(counts.values()), texts, colours, "Records")
+    chart = labelled_bars([*map(title_of, counts)], [*counts.values()], texts, colours, "Records")
     return chart.update_traces(base=[0, *left.tolist(), 0])
 
 
@@ -61,8 +61,21 @@ def top_pages(sessions: Sessions, page_ids: Ints, x_title: str) -> go.Figure:
     return count_bars(top | rest, x_title, [*map(page_colour, top), GREY])
 
 
+def entry_bars(sessions: Sessions) -> go.Figure:
+    return top_pages(sessions, sessions.entries, "Sessions")
+
+
+def exit_bars(sessions: Sessions) -> go.Figure:
+    return top_pages(sessions, sessions.exits[sessions.finished], "Finished sessions")
+
+
+def time_on_page(seconds: Floats) -> go.Figure:
+    title = "Until the next page view. A session's last view has no such time."
+    return time_histogram(seconds, title, "Views")
+
+
 def time_histogram(seconds: Floats, x_title: str, y_title: str) -> go.Figure:
-    decades = max(2, math.ceil(math.log10(max(seconds.max(), 1))))
+    decades = max(2, math.ceil(math.log10(seconds.max(initial=1))))
     counts, edges = np.histogram(np.log10(seconds.clip(1)), bins=6 * decades, range=(0, decades))
     spans = [f"{duration(10**low)} to {duration(10**high)}" for low, high in pairwise(edges)]
     bars = go.Bar(

@@ -1,6 +1,8 @@
-"""The style sheets of the diagrams and the cards."""
+"""The style sheets of the diagrams, the cards and the bars."""
 
 from pathlib import Path
 
-CARDS_CSS = Path(__file__).with_name("cards.css").read_text("utf-8")
-DIAGRAM_CSS = Path(__file__).with_name("diagram.css").read_text("utf-8")
+BARS_CSS, CARDS_CSS, DIAGRAM_CSS = (
+    Path(__file__).with_name(f"{name}.css").read_text("utf-8")
+    for name in ("bars", "cards", "diagram")
+)

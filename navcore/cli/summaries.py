@@ -5,49 +5,34 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from navcore.cli.terminal import Summary, aligned
-from navcore.core.wording import LEAVE, counted, path_text, percent
+from navcore.core.ledger import Ledger, title_of
+from navcore.core.wording import LEAVE, STILL_OPEN, counted, path_text, percent
 
 if TYPE_CHECKING:
     from navcore.automata.automaton import Automaton
-    from navcore.canonical.behaviors import BehaviorGroup
-    from navcore.core.ledger import Ledger
-    from navcore.findings.search import Finding
+    from navcore.canonical.behaviors import BehaviorGroups
+    from navcore.core.result import Result
+    from navcore.findings.search import Findings
+    from navcore.journeys.funnel import Funnel
     from navcore.prediction.evaluation import Evaluation
-    from navcore.prediction.metrics import Score
     from navcore.prediction.sweep import Sweep
-    from navcore.sessionize.load import Loaded
+    from navcore.project import Project
 
 _MOST_GROUPS_PRINTED = 50
 
 
-def of_sessions(loaded: Loaded) -> Summary:
-    sessions, account = loaded.sessions, of_ledger(loaded.ledger)
-    sizes = {
-        "sessions": len(sessions),
-        "pages": len(sessions.pages),
-        "still_open": int((~sessions.finished).sum()),
-    }
+def of_sessions(project: Project) -> Summary:
     return Summary(
-        account.data | sizes | {"notes": loaded.notes},
-        [loaded.sentence, *account.lines, *loaded.notes],
+        project.to_dict(), [project.sentence, *of_ledger(project.ledger).lines, *project.notes]
     )
 
 
 def of_ledger(ledger: Ledger) -> Summary:
-    records = {
-        "read": ledger.read,
-        "kept": ledger.kept,
-        "dropped": dict(ledger.dropped),
-        "unreadable": ledger.unreadable,
-    }
-    rows = (
-        {"read": ledger.read}
-        | {f"  {why}": count for why, count in ledger.losses.items()}
-        | {"kept": ledger.kept}
-    )
+    losses = [(f"  {title_of(why)}", count) for why, count in ledger.losses.items()]
+    rows = [("read", ledger.read), *losses, ("kept", ledger.kept)]
     return Summary(
-        {"sessions": 0, "pages": 0, "page_views": ledger.kept, "records": records},
-        aligned([(label, f"{count:,}") for label, count in rows.items()]),
+        {"sessions": 0, "pages": 0, "page_views": 0, "records": ledger.to_dict()},
+        aligned([(label, f"{count:,}") for label, count in rows]),
     )
 
 
@@ -74,10 +59,9 @@ def of_prediction(automaton: Automaton, path: list[str], top: int) -> Summary:
     probabilities = list(automaton.next_pages(path).items())
     leaving = automaton.exit_probability(path)
     unknown = [page for page in path if page not in automaton.pages]
-    rows = [
-        (page, f"{probability:.1%}")
-        for page, probability in [*probabilities[: top or 10], (LEAVE, leaving)]
-    ]
+    still_open = automaton.still_open_probability(path)
+    endings = [(LEAVE, leaving - still_open), *[(STILL_OPEN, still_open)] * bool(still_open)]
+    rows = [(page, f"{share:.1%}") for page, share in [*probabilities[: top or 10], *endings]]
     followed = bool(probabilities or leaving)
     return Summary(
         {
@@ -86,6 +70,7 @@ def of_prediction(automaton: Automaton, path: list[str], top: int) -> Summary:
                 for page, probability in probabilities[: top or None]
             ],
             "exit_probability": leaving,
+            "still_open_probability": still_open,
             "followed": followed,
             "unknown_pages": unknown,
         },
@@ -99,59 +84,28 @@ def of_prediction(automaton: Automaton, path: list[str], top: int) -> Summary:
 
 
 def of_evaluation(evaluation: Evaluation) -> Summary:
-    short, split = evaluation.short_list, evaluation.split
-    models, rows = (
-        {},
+    short = evaluation.short_list
+    rows = [
         [
-            [
-                "model",
-                "recall@1",
-                f"recall@{short}",
-                "MRR",
-                "vs Markov (95%)",
-                "utility",
-                "forward",
-                "states",
-            ]
-        ],
-    )
+            "model",
+            "recall@1",
+            f"recall@{short}",
+            "MRR",
+            "vs Markov (95%)",
+            "utility",
+            "forward",
+            "states",
+        ]
+    ]
     for model, score in evaluation.scores.items():
-        difference = evaluation.against_markov[model]
-        models[model] = _score_data(score) | {
-            "mrr_vs_markov": {"value": difference.value, "interval": difference.interval}
-        }
-        spread = (
-            "{:+.3f} to {:+.3f}".format(*difference.interval)
-            if difference.interval and model != "markov"
-            else ""
-        )
+        interval = evaluation.against_markov[model].interval
+        spread = "{:+.3f} to {:+.3f}".format(*interval) if interval and model != "markov" else ""
         figures = (
             f"{figure:.3f}" for figure in (score.recall[0], score.recall[short - 1], score.mrr)
         )
-        rows.append(
-            [
-                model,
-                *figures,
-                spread,
-                f"{score.utility:.1f}",
-                f"{score.forward_utility:.1f}",
-                f"{score.states:,}",
-            ]
-        )
-    return Summary(
-        {
-            "cases": len(evaluation.cases),
-            "protocol": evaluation.settings.protocol,
-            "verdict": evaluation.verdict,
-            "models": models,
-        },
-        [
-            evaluation.verdict,
-            f"Trained on {counted(len(split.train), 'session')}, tested on {split.description}.",
-            "",
-            *aligned(rows),
-        ],
-    )
+        utilities = (f"{figure:.1f}" for figure in (score.utility, score.forward_utility))
+        rows.append([model, *figures, spread, *utilities, f"{score.states:,}"])
+    return _summary(evaluation, [evaluation.verdict, evaluation.method, "", *aligned(rows)])
 
 
 def of_sweep(sweep: Sweep) -> Summary:
@@ -159,33 +113,12 @@ def of_sweep(sweep: Sweep) -> Summary:
     results = [(point.model, f"{point.alpha:g}", score) for point, score in sweep.best.items()]
     for model, alpha, score in [*results, ("markov", "", sweep.markov)]:
         figures = (f"{figure:.3f}" for figure in (score.recall[0], score.recall[:4][-1], score.mrr))
-        rows.append(
-            [
-                model,
-                alpha,
-                f"{score.states:,}",
-                *figures,
-                f"{score.utility:.1f}",
-                f"{score.followed:.1%}",
-            ]
-        )
-    return Summary(
-        {
-            "best": {
-                point.model: {"alpha": point.alpha} | _score_data(score)
-                for point, score in sweep.best.items()
-            },
-            "markov": _score_data(sweep.markov),
-            "validation": [
-                {"model": point.model, "alpha": point.alpha} | _score_data(score)
-                for point, score in sweep.validation.items()
-            ],
-        },
-        [sweep.sentence, "", *aligned(rows)],
-    )
+        rest = f"{score.utility:.1f}", f"{score.followed:.1%}"
+        rows.append([model, alpha, f"{score.states:,}", *figures, *rest])
+    return _summary(sweep, [sweep.sentence, "", *aligned(rows)])
 
 
-def of_behaviors(groups: list[BehaviorGroup]) -> Summary:
+def of_behaviors(groups: BehaviorGroups) -> Summary:
     lines = []
     for group in groups[:_MOST_GROUPS_PRINTED]:
         lines.append(f"{group.name}: {group.sentence}")
@@ -195,46 +128,22 @@ def of_behaviors(groups: list[BehaviorGroup]) -> Summary:
         ]
         if group.remainder:
             lines.append(f"  {group.remainder}")
-    if len(groups) > _MOST_GROUPS_PRINTED:
-        lines.append(
-            f"... and {len(groups) - _MOST_GROUPS_PRINTED:,} smaller groups, which --json lists."
-        )
-    data = [
-        {
-            "name": group.name,
-            "behaviors": [
-                {"pages": b.pages, "sessions": b.sessions, "share": b.share}
-                for b in group.behaviors
-            ],
-            "unexplained": group.unexplained,
-            "one_page": group.one_page,
-            "failed": group.failed,
-            "mean_distance": group.mean_distance,
-            "gap": group.cut.gap if group.cut else None,
-        }
-        for group in groups
-    ]
-    return Summary({"groups": data}, lines)
+    if (rest := len(groups) - _MOST_GROUPS_PRINTED) > 0:
+        lines.append(f"... and {counted(rest, 'smaller group')}, which --json lists.")
+    return _summary(groups, lines)
 
 
-def of_findings(findings: list[Finding]) -> Summary:
-    return Summary(
-        {
-            "findings": [
-                {
-                    "kind": f.kind,
-                    "headline": f.headline,
-                    "text": f.text,
-                    "sessions_affected": f.sessions_affected,
-                }
-                for f in findings
-            ]
-        },
-        [f"{place}. {f.headline}. {f.text}" for place, f in enumerate(findings, 1)]
-        or ["No finding has enough support in this data."],
-    )
+def of_funnel(funnel: Funnel) -> Summary:
+    steps = zip(funnel.steps, funnel.shares, strict=True)
+    rows = [(step, f"{share.hits:,}", percent(share.value)) for step, share in steps]
+    return _summary(funnel, [funnel.sentence, *aligned([("step", "sessions", "go on"), *rows])])
 
 
-def _score_data(score: Score) -> dict[str, object]:
-    names = "recall mrr utility forward_utility perplexity followed states fit_seconds"
-    return {name: getattr(score, name) for name in names.split()}
+def of_findings(findings: Findings) -> Summary:
+    lines = [f"{place}. {one.headline}. {one.text}" for place, one in enumerate(findings, 1)]
+    return _summary(findings, lines or [findings.sentence])
+
+
+def _summary(result: Result, lines: list[str]) -> Summary:
+    segment = [f"Only sessions where: {result.segment}."] * bool(result.segment)
+    return Summary(result.to_dict(), segment + lines)

@@ -63,6 +63,10 @@ class Ledger:
             self.inserted + other.inserted,
         )
 
+    def to_dict(self) -> dict[str, object]:
+        names = ("read", "kept", "unreadable", "inserted")
+        return {name: getattr(self, name) for name in names} | {"dropped": dict(self.dropped)}
+
     @property
     def losses(self) -> dict[str, int]:
         """Every way that records were lost, in the order it happened."""

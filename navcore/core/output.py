@@ -1,8 +1,12 @@
 """Writing files: whole or not at all, and with text that a spreadsheet cannot run."""
 
+import errno
+import os
 import re
 import secrets
+import stat
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,12 +34,26 @@ def check_destination(path: Path | None, suffixes: Sequence[str], inputs: Iterab
 
 
 def write_file(path: str | Path, content: bytes) -> None:
-    """Replace `path` in one step, so that a failure leaves any earlier file as it was."""
-    path = Path(path)
-    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
+    """Replace `path` in one step, so that a failure leaves any earlier file as it was.
+
+    As with writing in place, a link still leads to the file, which keeps its owner and its mode.
+    """
+    target = Path(os.path.realpath(path))
+    partial = target.with_name(f".{target.name}.{secrets.token_hex(4)}.partial")
     try:
+        earlier = target.stat() if target.exists() else None
+        if earlier and not stat.S_ISREG(earlier.st_mode):  # a pipe or a device stays what it is
+            target.write_bytes(content)
+            return
+        if earlier and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        partial.touch(0o600 if earlier else 0o666, exist_ok=False)
         partial.write_bytes(content)
-        partial.replace(path)
+        if earlier:
+            with suppress(PermissionError, AttributeError):  # not every user or system may
+                os.chown(partial, earlier.st_uid, earlier.st_gid)
+            partial.chmod(stat.S_IMODE(earlier.st_mode))
+        partial.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
     finally:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+import navcore
 from navcore.core.arrays import Bools, Ints, largest_first, offsets_of, row_numbers, take_rows
 from navcore.core.errors import InputError
 from navcore.core.occurrences import ACTION_KINDS, Actions, Errors
@@ -116,6 +117,10 @@ class Sessions:
         if isinstance(which, int | np.integer):
             return tuple(self.pages[page] for page in self.ids(int(which)).tolist())
         return self.select(np.arange(len(self))[which] if isinstance(which, slice) else which)
+
+    def __add__(self, other: "Sessions") -> "Sessions":
+        """Both sets as one, as `navcore.concat` joins them."""
+        return navcore.concat([self, other]) if isinstance(other, Sessions) else NotImplemented
 
     def __iter__(self) -> Iterator[tuple[str, ...]]:
         names = np.array(self.pages, object)[self.page_ids].tolist()

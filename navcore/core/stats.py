@@ -81,3 +81,11 @@ def contrast(in_group: Bools, hit: Bools, strata: Ints) -> Contrast:
         return Contrast(0.0, 1.0)
     z = max(abs(excess) - 0.5, 0) / math.sqrt(variance)
     return Contrast(excess / float((group * rest / total).sum()), math.erfc(z / math.sqrt(2)))
+
+
+# With more of a page's views than this at the end of an open session, its exit rate is unknown.
+MOST_STILL_OPEN = 0.05
+
+
+def exit_rate(exits: int, still_open: int, views: int) -> Share | None:
+    return None if still_open > MOST_STILL_OPEN * views else Share(exits, views)

@@ -1,9 +1,11 @@
 """Small pieces of plain-text phrasing shared by the pages, the charts and the command line."""
 
+import re
 from collections.abc import Sequence
 
 START = "(start)"
 LEAVE = "(leaves)"
+STILL_OPEN = "(log ends)"
 OTHER = "(other pages)"
 PATH_SEPARATOR = " → "
 
@@ -42,9 +44,20 @@ def path_text(pages: Sequence[str]) -> str:
     return PATH_SEPARATOR.join(pages)
 
 
+def typed_path(text: str) -> list[str]:
+    """The pages of a path as someone types it: between arrows or semicolons, commas, or spaces."""
+    marks = next((mark for mark in ("[-=]*>|→|;", ",") if re.search(mark, text)), r"\s")
+    return [page.strip() for page in re.split(marks, text) if page.strip()]
+
+
 def duration(seconds: float) -> str:
     """`42 s`, `3 min 5 s`, `2.5 h`."""
     minutes, rest = divmod(round(seconds), 60)
     if minutes >= 60:
         return f"{round(seconds / 3600, 1):,g} h"
     return f"{minutes} min" + f" {rest} s" * bool(rest) if minutes else f"{rest} s"
+
+
+def letter(place: int) -> str:
+    """A, B, ... Z, AA, AB."""
+    return (letter(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)

@@ -4,17 +4,22 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from navcore.automata.arrivals import Arrival
 from navcore.canonical.behaviors import BehaviorGroup
+from navcore.core.result import Result
 from navcore.core.sessions import Sessions
 from navcore.core.stats import Share, exact_p_value
-from navcore.core.wording import path_text, percent, shortened
+from navcore.core.wording import counted, path_text, percent, shortened
 from navcore.journeys.comparison import LEVEL, NextSteps, Shift
-from navcore.journeys.goals import NATURAL_END, Goal, funnel
+from navcore.journeys.funnel import passing
+from navcore.journeys.goals import NATURAL_END, Goal
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MOST_FINDINGS = 7
 _MOST_OF_A_KIND, _MOST_VALUES = 2, 8
@@ -36,20 +41,42 @@ class Finding:
     bars: dict[str, Share]
 
 
+class Findings(Result, list[Finding]):
+    """A list of findings, the most important first."""
+
+    @property
+    def sentence(self) -> str:
+        if not self:
+            return "No finding has enough support in this data."
+        return f"{counted(len(self), 'finding')}, first: {self[0].headline}."
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self._data()["findings"])
+
+    def _data(self) -> dict[str, Any]:
+        names = ("kind", "headline", "text", "sessions_affected")
+        return {"findings": [{name: getattr(one, name) for name in names} for one in self]}
+
+
 def find_findings(
-    sessions: Sessions, arrivals: Sequence[Arrival], behaviors: BehaviorGroup | None, goal: str = ""
+    sessions: Sessions,
+    arrivals: Sequence[Arrival],
+    behaviors: BehaviorGroup | None,
+    funnel: Sequence[str] = (),
 ) -> list[Finding]:
     """At most seven, by sessions affected.
     The best of every kind comes before the second of any.
     """
     if not sessions.in_click_order:
         return []
-    steps = NextSteps(sessions)
+    steps, goal = NextSteps(sessions), "".join(funnel[-1:])
     candidates = [
         *_exits(steps, goal),
         *_arrivals([arrival for arrival in arrivals if not arrival.explained_by]),
         *_typical(sessions, behaviors),
-        *(_goal(Goal(sessions, goal)) if goal else ()),
+        *(_goal(Goal(sessions, goal), funnel) if goal else ()),
         *_changes(steps),
         *_segments(sessions, steps),
     ]
@@ -125,7 +152,15 @@ def _arrivals(arrivals: Sequence[Arrival]) -> Iterator[Finding]:
 
 
 def _typical(sessions: Sessions, group: BehaviorGroup | None) -> Iterator[Finding]:
-    journeys = [b for b in group.behaviors if len(set(b.pages)) > 1] if group else []
+    journeys = (
+        [
+            b
+            for b in group.behaviors
+            if len(set(b.pages)) > 1 and all(map(sessions.has_page, b.pages))
+        ]
+        if group
+        else []
+    )
     for behavior in journeys[:1]:
         same_length = int((sessions.lengths == len(behavior.pages)).sum())
         if group and _is_beyond_chance(sessions, behavior.pages, behavior.exact, same_length):
@@ -142,7 +177,7 @@ def _typical(sessions: Sessions, group: BehaviorGroup | None) -> Iterator[Findin
             )
 
 
-def _goal(goal: Goal) -> Iterator[Finding]:
+def _goal(goal: Goal, steps: Sequence[str]) -> Iterator[Finding]:
     reached = goal.rate
     if not reached.hits:
         return
@@ -157,14 +192,13 @@ def _goal(goal: Goal) -> Iterator[Finding]:
         f"The commonest way there ends {_route(route.pages)}, which {route.sessions:,} of them "
         "take."
     )
-    steps = goal.usual_steps()
-    passed = dict(zip(steps, map(len, funnel(goal.sessions, steps)), strict=True))
+    passed = dict(zip(steps, map(len, passing(goal.sessions, steps)), strict=True))
     if len(steps) > 2:
         before, after = min(
             pairwise(steps), key=lambda pair: passed[pair[1]] / max(passed[pair[0]], 1)
         )
         text += (
-            f" Of its usual steps, the steepest drop is from {_name(before)} "
+            f" In its funnel, the steepest drop is from {_name(before)} "
             f"({passed[before]:,}) to {_name(after)} ({passed[after]:,})."
         )
     bars = {_name(page): Share(count, reached.total) for page, count in passed.items()}

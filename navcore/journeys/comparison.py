@@ -5,15 +5,21 @@ A case is a session's first view of a page, so cases are independent and each co
 
 from dataclasses import dataclass
 from datetime import date
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from navcore.core.arrays import Bools, Floats, Ints, largest_first, row_numbers
 from navcore.core.counting import count_pairs
+from navcore.core.errors import InputError
+from navcore.core.result import Result
 from navcore.core.segments import start_days
 from navcore.core.sessions import Sessions
-from navcore.core.stats import Share, exact_p_value
-from navcore.core.wording import shortened
+from navcore.core.stats import Share, difference_interval, exact_p_value
+from navcore.core.wording import LEAVE, counted, path_text, percent, shortened
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 LEVEL = 0.01
 _FEWEST_SESSIONS, _SMALLEST_DIFFERENCE = 20, 0.03
@@ -33,6 +39,10 @@ class Shift:
         return self.one.value - self.other.value
 
     @property
+    def label(self) -> str:
+        return path_text((self.page, self.outcome or LEAVE))
+
+    @property
     def outcome_text(self) -> str:
         if self.outcome is None:
             return "leave"
@@ -41,6 +51,87 @@ class Shift:
             if self.outcome == self.page
             else f"go on to {shortened(self.outcome, 60)}"
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    name: str
+    members: Bools
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Result):
+    """The next steps that differ between two sides, by more than chance would give."""
+
+    sides: tuple[Side, Side]
+    shifts: list[Shift]
+    _steps: "NextSteps"
+
+    @property
+    def sentence(self) -> str:
+        one, other = (side.name for side in self.sides)
+        if not self.shifts:
+            sizes = [counted(int(side.members.sum()), "session") for side in self.sides]
+            return (
+                f"No next step differs by more than chance would give: {one} ({sizes[0]}), "
+                f"against {other} ({sizes[1]})."
+            )
+        top, count = self.shifts[0], len(self.shifts)
+        return (
+            f"{counted(count, 'next step')} {'differs' if count == 1 else 'differ'}. Most clearly: "
+            f"after {top.page}, {percent(top.one.value)} {top.outcome_text} ({one}), against "
+            f"{percent(top.other.value)} ({other})."
+        )
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Two rows for each shift, with the 95% interval of its difference from the other side."""
+        import pandas as pd
+
+        rows = [
+            (
+                shift.label,
+                side.name,
+                *own,
+                own.value,
+                *(100 * b for b in difference_interval(own, rest)),
+            )
+            for shift in self.shifts
+            for side, own, rest in zip(
+                self.sides, (shift.one, shift.other), (shift.other, shift.one), strict=True
+            )
+        ]
+        bounds = ["difference from (points)", "to (points)"]
+        return pd.DataFrame(
+            rows, columns=["next step", "group", "sessions", "of", "share", *bounds]
+        )
+
+    def sessions_of(self, row: int) -> Ints:
+        """Those behind a row of `to_frame`, by their positions in the segment."""
+        shift = self.shifts[row // 2]
+        return self._steps.sessions_that(shift.page, shift.outcome, self.sides[row % 2].members)
+
+
+def sides_by_value(
+    sessions: Sessions, name: str, value: str, against: str | None
+) -> tuple[Side, Side]:
+    """Without `against`, the other side is everyone else whose value is known."""
+    attribute = sessions.attributes[name]
+
+    def side(own: str) -> Side:
+        if own not in attribute.values:
+            raise InputError(f"No session here has {own} as its {name}.")
+        return Side(f"{name}: {own or '(unknown)'}", attribute.codes == attribute.values.index(own))
+
+    one = side(value)
+    is_known = np.array([*map(bool, attribute.values)])[attribute.codes]
+    return one, Side("all the others", is_known & ~one.members) if against is None else side(
+        against
+    )
+
+
+def sides_by_day(days: Ints, day: date) -> tuple[Side, Side]:
+    is_later = days >= day.toordinal()
+    return Side(f"from {day} on", is_later), Side(f"before {day}", ~is_later)
 
 
 class NextSteps:
@@ -57,9 +148,7 @@ class NextSteps:
         self._cell_pages = row_numbers(self._table.offsets)
 
     def compare(self, one: Bools, other: Bools, comparisons: int = 1) -> list[Shift]:
-        """The differences that pass a Bonferroni correction,
-        for `comparisons` such calls in all.
-        """
+        """The differences that pass a Bonferroni correction, for `comparisons` such calls."""
         cells = len(self._table.values)
         first, second = (
             np.bincount(self._cells[side[self._session_index]], minlength=cells)

@@ -2,14 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from navcore.core.arrays import Ints, largest_first
+from navcore.core.result import Result
 from navcore.core.sessions import Sessions
-from navcore.core.wording import LEAVE, OTHER, START
+from navcore.core.stats import exit_rate
+from navcore.core.wording import LEAVE, OTHER, START, STILL_OPEN, counted, listed, percent
 
-STILL_OPEN = "(log ends)"
+if TYPE_CHECKING:
+    import pandas as pd
+
 DEFAULT_WIDTH = 5
 _ABSENT = -1
 
@@ -25,14 +30,53 @@ class Stop:
     pages: int
 
 
-@dataclass(frozen=True)
-class Flows:
+@dataclass(frozen=True, eq=False, repr=False)
+class Flows(Result):
+    """Each session counts once, at its first view of `page`."""
+
+    page: str
     stops: list[Stop]
     # From one stop to one of the next step, by their places in `stops`.
     moves: dict[tuple[int, int], int]
     _sessions: Ints
     # For each step, each session's stop.
     _places: dict[int, Ints]
+
+    @property
+    def total(self) -> int:
+        return len(self._sessions)
+
+    @property
+    def sentence(self) -> str:
+        def count(step: int, label: str) -> int:
+            return sum(
+                s.sessions for s in self.stops if (s.step, s.label, s.pages) == (step, label, 0)
+            )
+
+        def busiest(step: int, words: str) -> list[tuple[int, str]]:
+            first = [stop for stop in self.stops if stop.step == step][:1]
+            return [(stop.sessions, f"{words} {stop.label}") for stop in first if stop.pages == 1]
+
+        exits = exit_rate(count(1, LEAVE), count(1, STILL_OPEN), self.total)
+        parts = [
+            (count(-1, START), "start there"),
+            *busiest(-1, "come from"),
+            (exits.hits if exits else 0, "leave straight after"),
+            *busiest(1, "go on to"),
+        ]
+        shares = listed([f"{percent(n / self.total)} {words}" for n, words in parts if n])
+        verb = "views" if self.total == 1 else "view"
+        return f"{counted(self.total, 'session')} {verb} {self.page}{f': {shares}' * bool(shares)}."
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each band of the diagram. `step` is that of the page it leads to."""
+        import pandas as pd
+
+        rows = [
+            (self.stops[target].step, self.stops[source].label, self.stops[target].label, count)
+            for (source, target), count in self.moves.items()
+        ]
+        return pd.DataFrame(rows, columns=["step", "from", "to", "sessions"])
 
     def sessions_at(self, *stops: int) -> Ints:
         """The sessions that pass all of these stops."""
@@ -72,7 +116,7 @@ def flows_around(
         moves |= {
             divmod(int(pair), len(stops)): int(counts[pair]) for pair in np.flatnonzero(counts)
         }
-    return Flows(stops, moves, session_index, places)
+    return Flows(page, stops, moves, session_index, places)
 
 
 def _add_stops(stops: list[Stop], step: int, pages: Ints, names: Sequence[str], width: int) -> Ints:

@@ -1,21 +1,26 @@
-"""A goal page, counted from the sessions: who reaches it, by which routes,
-and who gives up where.
-"""
+"""A goal, counted from the sessions: who reaches it, by which routes, and who gives up where."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from navcore.core.arrays import Bools, Ints, largest_first
+from navcore.core.result import Result
 from navcore.core.sessions import Sessions
 from navcore.core.stats import Share, exact_p_value
+from navcore.core.wording import counted, path_text, percent
+from navcore.journeys.funnel import first_per_session, passing, views_at
 from navcore.journeys.patterns import Run, commonest_runs
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 LEVEL = 0.01
-ROUTE_CLICKS = 4
+ROUTE_CLICKS, MOST_ROUTES = 4, 8
 # Pages where leaving is no loss. The word must end a short name, as in /order-complete, for an
 # article such as /a-complete-guide is no such page.
 NATURAL_END = re.compile(
@@ -47,13 +52,15 @@ class Goal:
 
     @cached_property
     def _arrivals(self) -> Ints:
-        return self.sessions.in_finished(
-            self.sessions.first_views_of(self.sessions.id_of(self.page))
-        )
+        views = first_per_session(self.sessions, views_at(self.sessions, self.page))
+        return self.sessions.in_finished(views)
 
     @cached_property
     def reached(self) -> Bools:
-        return self.sessions.containing(self.page) & self.sessions.finished
+        return (
+            np.bincount(self.sessions.session_index[self._arrivals], minlength=len(self.sessions))
+            > 0
+        )
 
     @cached_property
     def gave_up(self) -> Bools:
@@ -100,7 +107,7 @@ class Goal:
         steps: list[str] = []
         for page in distances:
             longer = sorted([*steps, page], key=lambda step: -distances[step])
-            if len(funnel(self.sessions, [*longer, self.page])[-1]) >= _MOST * len(self._arrivals):
+            if len(passing(self.sessions, [*longer, self.page])[-1]) >= _MOST * len(self._arrivals):
                 steps = longer
         return [*steps, self.page]
 
@@ -170,18 +177,41 @@ class Goal:
         return lengths
 
 
-def funnel(sessions: Sessions, steps: Sequence[str]) -> list[Ints]:
-    """For each step, the finished sessions that view all steps up to it, in order."""
-    after = sessions.offsets[:-1].copy()
-    passed = []
-    for page in steps:
-        views = np.flatnonzero(sessions.page_ids == sessions.id_of(page))
-        views = views[views >= after[sessions.session_index[views]]]
-        views = views[np.diff(sessions.session_index[views], prepend=-1) > 0]
-        after[:] = sessions.page_views
-        after[sessions.session_index[views]] = views + 1
-        passed.append(sessions.session_index[sessions.in_finished(views)])
-    return passed
+@dataclass(frozen=True, eq=False, repr=False)
+class GoalSummary(Result):
+    """Sessions are given by their positions in the segment."""
+
+    page: str
+    rate: Share
+    still_open: int
+    routes: dict[tuple[str, ...], Ints]
+    # Of the sessions that gave up.
+    last_pages: dict[str, Ints]
+    traits: list[Trait]
+
+    @classmethod
+    def of(cls, goal: Goal) -> "GoalSummary":
+        routes = {run.pages: goal.sessions_on(run.pages) for run in goal.routes(MOST_ROUTES)}
+        still_open = len(goal.sessions) - goal.rate.total
+        return cls(goal.page, goal.rate, still_open, routes, goal.last_pages(), goal.traits())
+
+    @property
+    def sentence(self) -> str:
+        rate = self.rate
+        text = (
+            f"{rate.hits:,} of {counted(rate.total, 'session')} ({percent(rate.value)}) reach "
+            f"{self.page}."
+        )
+        if self.still_open > 0.02 * rate.total:
+            text += f" Another {self.still_open:,} may still be open, and are left out."
+        return text
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The commonest routes."""
+        import pandas as pd
+
+        rows = [(path_text(route), len(numbers)) for route, numbers in self.routes.items()]
+        return pd.DataFrame(rows, columns=["route", "sessions"])
 
 
 def likely_goal(sessions: Sessions) -> str:

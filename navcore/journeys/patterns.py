@@ -1,11 +1,19 @@
 """Runs of pages that many sessions share, and the time spent on a page."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from navcore.core.arrays import Floats, Ints, largest_first
+from navcore.core.result import Result
 from navcore.core.sessions import Sessions
+from navcore.core.wording import counted, duration, path_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_RUNS = 12
 
 
 class Run(NamedTuple):
@@ -13,6 +21,43 @@ class Run(NamedTuple):
 
     pages: tuple[str, ...]
     sessions: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PagePatterns(Result):
+    page: str
+    length: int
+    sub_paths: list[Run]
+    # There and straight back.
+    loops: list[Run]
+    seconds: Floats
+
+    @classmethod
+    def of(cls, sessions: Sessions, page: str, length: int) -> "PagePatterns":
+        runs = sub_paths(sessions, page, length, _MOST_RUNS)
+        return cls(
+            page, length, runs, loops(sessions, page, _MOST_RUNS), seconds_on(sessions, page)
+        )
+
+    @property
+    def sentence(self) -> str:
+        text = f"No sub-path of {self.length} different pages runs through {self.page}."
+        for run in self.sub_paths[:1]:
+            sessions = counted(run.sessions, "session")
+            text = f"The commonest sub-path is {path_text(run.pages)}, in {sessions}."
+        if len(self.seconds):
+            median = duration(float(np.median(self.seconds)))
+            text += f" Those who go on spend a median of {median} on {self.page}."
+        return text
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        kinds = {"sub-path": self.sub_paths, "loop": self.loops}
+        rows = [
+            (kind, r.sessions, path_text(r.pages)) for kind, runs in kinds.items() for r in runs
+        ]
+        return pd.DataFrame(rows, columns=["kind", "sessions", "pages"])
 
 
 def sub_paths(sessions: Sessions, page: str, length: int, most: int) -> list[Run]:

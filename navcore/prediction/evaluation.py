@@ -2,23 +2,23 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from navcore.core.arrays import Ints, largest_first
-from navcore.core.cache import Remember, no_cache
-from navcore.core.progress import Progress, part, silent
+from navcore.core.cache import Cached
+from navcore.core.progress import Progress, part
+from navcore.core.result import Result
 from navcore.core.sessions import Sessions
-from navcore.core.settings import DEFAULTS, Settings
-from navcore.core.settings.analysis import EvaluationSettings
-from navcore.core.settings.models import AUTOMATON_NAMES, TITLES, ModelName
+from navcore.core.settings.analysis import AutomatonSettings, EvaluationSettings
+from navcore.core.settings.models import TITLES, ModelName
 from navcore.core.wording import counted, percent
 from navcore.prediction.cases import Cases
 from navcore.prediction.metrics import Difference, Score, paired_difference, score
-from navcore.prediction.models import fit, settings_of
+from navcore.prediction.models import automaton_settings, fit
 from navcore.prediction.split import Split, split_sessions, trial_of
 
 if TYPE_CHECKING:
@@ -27,11 +27,13 @@ if TYPE_CHECKING:
 _LENGTH_STEPS = np.array([1, 2, 3, 4, 6, 10, 20])
 
 
-@dataclass(frozen=True, eq=False)
-class Evaluation:
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation(Result):
+    """Each model's `scores` on the same cases."""
+
     split: Split
     cases: Cases
-    settings: EvaluationSettings
+    options: EvaluationSettings
     scores: Mapping[ModelName, Score]
     # Scored whether or not it was asked for, since every model is measured against it.
     markov: Score
@@ -42,7 +44,7 @@ class Evaluation:
         baseline = self.markov.reciprocal_ranks
         return {
             model: paired_difference(
-                result.reciprocal_ranks - baseline, self.cases.session_index, self.settings.seed
+                result.reciprocal_ranks - baseline, self.cases.session_index, self.options.seed
             )
             for model, result in self.scores.items()
         }
@@ -53,13 +55,13 @@ class Evaluation:
 
     @property
     def short_list(self) -> int:
-        """The list length that sentences and breakdowns quote: 4, as in the paper."""
-        return min(4, self.settings.list_length)
+        """The list length that sentences and breakdowns quote: 4, as in the 2004 paper."""
+        return min(4, self.options.list_length)
 
     @property
     def against_the_chain(self) -> str:
         """The best automaton against the Markov chain, or "" if none was scored."""
-        automata = [model for model in self.scores if model in AUTOMATON_NAMES]
+        automata = self._automata
         if not automata:
             return ""
         model = max(automata, key=lambda model: self.scores[model].mrr)
@@ -68,9 +70,9 @@ class Evaluation:
             return (
                 "There are too few test sessions to tell whether an automaton beats a Markov chain."
             )
-        subject = (
-            "The anchored automaton" if model == "anchored" else f"The automaton ({TITLES[model]})"
-        )
+        title = automata[model].title
+        is_plain = automata[model] == AutomatonSettings()
+        subject = f"The {title.lower()}" if is_plain else f"The automaton ({title})"
         finding = ("is no better than", "predicts better than", "predicts worse than")[
             difference.sign
         ]
@@ -96,6 +98,36 @@ class Evaluation:
             f"top {self.short_list} in {recall} of {counted(len(self.cases), 'case')}."
         ).strip()
 
+    @property
+    def sentence(self) -> str:
+        return self.verdict
+
+    @property
+    def method(self) -> str:
+        """What was trained and tested on, with the settings that shape the automata."""
+        automata = "; ".join(learned.title for learned in self._automata.values())
+        return (
+            f"Trained on {counted(len(self.split.train), 'session')} and tested on "
+            f"{self.split.description}.{f' Automata: {automata}.' * bool(automata)}"
+        )
+
+    @property
+    def _automata(self) -> dict[ModelName, AutomatonSettings]:
+        learned = {model: automaton_settings(model, self.options) for model in self.scores}
+        return {model: own for model, own in learned.items() if own}
+
+    def _data(self) -> dict[str, Any]:
+        models = {
+            model: result.to_dict() | {"mrr_vs_markov": asdict(self.against_markov[model])}
+            for model, result in self.scores.items()
+        }
+        return {
+            "cases": len(self.cases),
+            "protocol": self.options.protocol,
+            "verdict": self.verdict,
+            "models": models,
+        }
+
     def to_frame(self) -> "pd.DataFrame":
         """One row for each model."""
         import pandas as pd
@@ -104,7 +136,7 @@ class Evaluation:
         for model, result in self.scores.items():
             difference = self.against_markov[model]
             low, high = difference.interval or (None, None)
-            places = sorted({1, self.short_list, self.settings.list_length})
+            places = sorted({1, self.short_list, self.options.list_length})
             rows.append(
                 {"model": TITLES[model]}
                 | {f"recall@{place}": result.recall[place - 1] for place in places}
@@ -153,55 +185,42 @@ class Evaluation:
 
 def evaluate(
     sessions: Sessions,
-    *,
-    test: Sessions | None = None,
-    models: Sequence[ModelName] | None = None,
-    protocol: Literal["last-page", "every-step"] | None = None,
-    settings: Settings = DEFAULTS,
-    progress: Progress = silent,
-) -> Evaluation:
-    """Compare models as next-page recommenders, on a third of `sessions` or on `test`.
-
-    Raises InputError if there are too few sessions.
-    """
-    chosen = settings.evaluation.changed(models=models, protocol=protocol)
-    return compare(sessions, test, settings.changed(evaluation=chosen), progress, no_cache)
-
-
-def compare(
-    sessions: Sessions,
     test: Sessions | None,
-    settings: Settings,
+    settings: EvaluationSettings,
     progress: Progress,
-    remember: Remember,
+    cached: Cached,
 ) -> Evaluation:
-    chosen = settings.evaluation
-
     def prepare() -> tuple[Split, Cases]:
-        split = split_sessions(sessions, chosen, test)
-        return split, Cases.of(split.test, split.train.pages, chosen.protocol)
+        split = split_sessions(sessions, settings, test)
+        return split, Cases.of(split.test, split.train.pages, settings.protocol)
 
-    trial = trial_of(sessions, chosen, test)
-    split, cases = remember(("cases", trial), prepare)
-    wanted: list[ModelName] = list(dict.fromkeys(["markov", *chosen.models]))
+    trial = trial_of(sessions, settings, test)
+    split, cases = cached(("cases", trial), prepare)
+    wanted: list[ModelName] = list(dict.fromkeys(["markov", *settings.models]))
     scores = {}
     for number, model in enumerate(wanted):
         own_part = part(progress, number, len(wanted), TITLES[model])
-        scores[model] = remember(
-            ("score", trial, model, settings_of(model, settings)),
+        scores[model] = cached(
+            ("score", trial, model, automaton_settings(model, settings)),
             partial(_fit_and_score, model, split.train, cases, settings, own_part),
-        ).for_list(chosen)
+        ).for_list(settings)
     return Evaluation(
-        split, cases, chosen, {model: scores[model] for model in chosen.models}, scores["markov"]
+        split,
+        cases,
+        settings,
+        {model: scores[model] for model in settings.models},
+        scores["markov"],
     )
 
 
 def _fit_and_score(
-    model: ModelName, train: Sessions, cases: Cases, settings: Settings, progress: Progress
+    model: ModelName,
+    train: Sessions,
+    cases: Cases,
+    settings: EvaluationSettings,
+    progress: Progress,
 ) -> Score:
     progress(0, "Fitting")
     started = time.perf_counter()
     predictor = fit(model, train, settings, part(progress, 0, 2))
-    return score(
-        predictor, cases, settings.evaluation, time.perf_counter() - started, part(progress, 1, 2)
-    )
+    return score(predictor, cases, settings, time.perf_counter() - started, part(progress, 1, 2))

@@ -47,7 +47,7 @@ class Score:
     def utility(self) -> float:
         """100 x sum(v_j / 2^(j / half_life)) / the same for the best list.
 
-        The paper's v is 1 for any page of the session.
+        As in the 2004 paper, v is 1 for any page of the session.
         """
         return self._utility(self.useful[:2])
 
@@ -59,6 +59,10 @@ class Score:
     @property
     def reciprocal_ranks(self) -> Floats:
         return (self.ranks > 0) / np.maximum(self.ranks, 1)
+
+    def to_dict(self) -> dict[str, object]:
+        names = "recall mrr utility forward_utility perplexity followed states fit_seconds"
+        return {name: getattr(self, name) for name in names.split()}
 
     def for_list(self, settings: EvaluationSettings) -> "Score":
         return replace(self, list_length=settings.list_length, half_life=settings.half_life)

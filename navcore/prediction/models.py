@@ -1,37 +1,70 @@
 """Every model by name."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, cast
 
 from navcore.automata.learner import learn
 from navcore.core.progress import Progress, silent
+from navcore.core.result import Result
 from navcore.core.sessions import Sessions
-from navcore.core.settings import Settings
-from navcore.core.settings.models import AUTOMATON_NAMES, ModelName
+from navcore.core.settings.analysis import AutomatonSettings, EvaluationSettings
+from navcore.core.settings.models import LEARNERS, TITLES, AutomatonName, ModelName
+from navcore.core.wording import path_text
 from navcore.prediction.cases import Cases, Predictor
 from navcore.prediction.counting_models import AutomatonModel, Markov, Popular, VariableOrder
 from navcore.prediction.recommender import Recommender
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+# The models that are no automata. Each is given the sessions, the protocol and the progress.
+_FITTERS: dict[ModelName, Callable[[Sessions, str, Progress], Predictor]] = {
+    "popular": lambda train, _, __: Popular(train),
+    "markov": lambda train, _, __: Markov(train),
+    "variable-order": lambda train, _, __: VariableOrder(
+        Cases.of(train, train.pages, "every-step")
+    ),
+    "recommender": Recommender,
+}
+
 
 def fit(
-    model: ModelName, train: Sessions, settings: Settings, progress: Progress = silent
+    model: ModelName, train: Sessions, settings: EvaluationSettings, progress: Progress = silent
 ) -> Predictor:
-    match model:
-        case "popular":
-            return Popular(train)
-        case "markov":
-            return Markov(train)
-        case "variable-order":
-            return VariableOrder(Cases.of(train, train.pages, "every-step"))
-        case "recommender":
-            return Recommender(train, settings.evaluation.protocol, progress)
-    return AutomatonModel(train, learn(train, model=model, settings=settings, progress=progress))
+    if automaton := automaton_settings(model, settings):
+        return AutomatonModel(train, learn(train, automaton, progress))
+    return _FITTERS[model](train, settings.protocol, progress)
 
 
-def settings_of(model: ModelName, settings: Settings) -> Hashable:
-    """The automaton's settings, as far as they shape this model."""
-    if model not in AUTOMATON_NAMES:
-        return None
-    return settings.automaton.merge, model != "anchored" and settings.automaton.alpha
+def automaton_settings(model: ModelName, settings: EvaluationSettings) -> AutomatonSettings | None:
+    """None for a model that is no automaton."""
+    return settings.automaton(cast(AutomatonName, model)) if model in LEARNERS else None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Suggestions(Result):
+    """For each model, its best next pages after `path`."""
+
+    path: tuple[str, ...]
+    by_model: dict[ModelName, dict[str, float]]
+
+    @property
+    def sentence(self) -> str:
+        return (
+            f"The probability of each page being next after {path_text(self.path)}, if the "
+            "visitor goes on. These models are fitted on all sessions."
+        )
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        rows = [
+            (TITLES[model], *pair)
+            for model, pages in self.by_model.items()
+            for pair in pages.items()
+        ]
+        return pd.DataFrame(rows, columns=["model", "page", "probability"])
 
 
 def suggest(

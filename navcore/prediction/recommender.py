@@ -19,9 +19,7 @@ _DENSE_RATE, _PAIR_RATE, _PAIR_DAMPING = 0.01, 0.1, 3.0
 
 
 class Recommender:
-    """Fitted for one protocol: for `last-page`,
-    it knows that the page it names ends the session.
-    """
+    """Fitted for one protocol. For `last-page`, it knows that the page it names is the last."""
 
     is_smoothed = True
 

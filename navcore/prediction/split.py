@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from navcore.core.arrays import Ints
+from navcore.core.distinct_paths import path_hashes
 from navcore.core.errors import InputError
 from navcore.core.sessions import Sessions
 from navcore.core.settings.analysis import EvaluationSettings
@@ -23,9 +24,7 @@ class Split:
 def split_sessions(
     sessions: Sessions, settings: EvaluationSettings, test: Sessions | None = None
 ) -> Split:
-    """Two thirds train: the earlier ones where there are times.
-    A given `test` set is used whole.
-    """
+    """Two thirds train: the earlier ones where there are times. A `test` set is used whole."""
     if test is not None:
         if not len(sessions):
             raise InputError("There is no session to train on.")
@@ -33,7 +32,7 @@ def split_sessions(
             raise InputError(
                 "The test data needs at least 1 session of two or more pages, and has none."
             )
-        return Split(sessions, test, "a separate test set")
+        return Split(sessions.select(_shuffled(sessions, 0)), test, "a separate test set")
     usable = sessions.lengths > 1
     if usable.sum() < FEWEST_SESSIONS:
         raise InputError(
@@ -46,7 +45,7 @@ def split_sessions(
 def trial_of(sessions: Sessions, settings: EvaluationSettings, test: Sessions | None) -> Hashable:
     """Equal for all settings that train on the same sessions and ask the same questions."""
     is_random = test is None and _starts_to_split_by(sessions, settings) is None
-    return test, settings.protocol, settings.seed if is_random else None
+    return test and test.digest, settings.protocol, settings.seed if is_random else None
 
 
 def _starts_to_split_by(sessions: Sessions, settings: EvaluationSettings) -> Ints | None:
@@ -58,15 +57,20 @@ def _starts_to_split_by(sessions: Sessions, settings: EvaluationSettings) -> Int
 
 def two_thirds(sessions: Sessions, settings: EvaluationSettings) -> Split:
     if (starts := _starts_to_split_by(sessions, settings)) is not None:
-        order, description = np.argsort(starts, kind="stable"), "the latest third of the sessions"
+        order = np.lexsort((path_hashes(sessions), starts))
+        description = "the latest third of the sessions"
     else:
-        order = np.random.default_rng(settings.seed).permutation(len(sessions))
+        order = _shuffled(sessions, settings.seed)
         description = f"a random third of the sessions (seed {settings.seed})"
-    trains = np.zeros(len(sessions), np.bool_)
-    trains[order[: len(order) * 2 // 3]] = True
-    if not all((sessions.lengths[part] > 1).any() for part in (trains, ~trains)):
+    train, test = np.split(order, [len(order) * 2 // 3])
+    if not all((sessions.lengths[part] > 1).any() for part in (train, test)):
         raise InputError(
             "One part of the split holds only one-page visits. Choose the random split, or "
             "another seed."
         )
-    return Split(sessions.select(trains), sessions.select(~trains), description)
+    return Split(sessions.select(train), sessions.select(test), description)
+
+
+def _shuffled(sessions: Sessions, seed: int) -> Ints:
+    """A random order of the paths that does not depend on the order they came in."""
+    return np.random.default_rng(seed).permutation(np.argsort(path_hashes(sessions)))

@@ -1,18 +1,18 @@
-"""The 2004 paper's experiment: its four learners across alpha."""
+"""The alpha sweep of Karampatziakis and others (2004): four learners across alpha."""
 
 import os
 import threading
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from navcore.automata.initial import InitialAutomaton, initial_automaton
 from navcore.automata.learner import learn_from
-from navcore.core.progress import Progress, part, silent
+from navcore.core.progress import Progress, part
+from navcore.core.result import Result
 from navcore.core.sessions import Sessions
-from navcore.core.settings import DEFAULTS, Settings
 from navcore.core.settings.analysis import AutomatonSettings, EvaluationSettings
 from navcore.core.settings.models import TITLES, AutomatonName
 from navcore.prediction.cases import Cases
@@ -29,8 +29,10 @@ ALPHAS = (0.0001, 0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 0.9)
 MOST_TRAINING_VIEWS = 120_000
 
 
-@dataclass(frozen=True)
-class Sweep:
+@dataclass(frozen=True, eq=False, repr=False)
+class Sweep(Result):
+    """Alergia and the HPA, with each of their two tests, across alpha."""
+
     # Each variant at each alpha, on a third of the training sessions held out for the purpose.
     validation: dict[AutomatonSettings, Score]
     # Each variant at its best alpha there, refitted on all training sessions, on the test set.
@@ -44,7 +46,8 @@ class Sweep:
         point, top = max(self.best.items(), key=lambda entry: entry[1].mrr)
         sample = "a sample of " if self.is_sampled else ""
         return (
-            f"Of the paper's learners, {TITLES[point.model]} at alpha {point.alpha:g} scores "
+            f"Of the Alergia and HPA learners, {TITLES[point.model]} at alpha {point.alpha:g} "
+            "scores "
             "highest: "
             f"MRR {top.mrr:.3f}, against {self.markov.mrr:.3f} for a smoothed Markov chain. Each "
             "alpha was chosen "
@@ -59,6 +62,19 @@ class Sweep:
         return replace(
             self, validation=validation, best=best, markov=self.markov.for_list(settings)
         )
+
+    def _data(self) -> dict[str, Any]:
+        return {
+            "best": {
+                point.model: {"alpha": point.alpha} | result.to_dict()
+                for point, result in self.best.items()
+            },
+            "markov": self.markov.to_dict(),
+            "validation": [
+                {"model": point.model, "alpha": point.alpha} | result.to_dict()
+                for point, result in self.validation.items()
+            ],
+        }
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
@@ -80,16 +96,9 @@ class Sweep:
 
 
 def sweep(
-    sessions: Sessions,
-    *,
-    test: Sessions | None = None,
-    settings: Settings = DEFAULTS,
-    progress: Progress = silent,
+    sessions: Sessions, test: Sessions | None, chosen: EvaluationSettings, progress: Progress
 ) -> Sweep:
-    """Try the paper's four learners at each of ALPHAS.
-    The best alpha is the one with the best MRR.
-    """
-    chosen = settings.evaluation
+    """The best of ALPHAS is the one with the best MRR on a validation part."""
     whole = split_sessions(sessions, chosen, test)
     train = whole.train
     if is_sampled := train.page_views > MOST_TRAINING_VIEWS:
@@ -116,7 +125,8 @@ def sweep(
 def _score_all(
     points: list[AutomatonSettings], split: Split, settings: EvaluationSettings, progress: Progress
 ) -> dict[AutomatonSettings, Score]:
-    tree, hpa = (initial_automaton(split.train, model) for model in ("alergia", "hpa"))
+    kinds = {point.learner.initial: point.model for point in points}
+    initials = {kind: initial_automaton(split.train, model) for kind, model in kinds.items()}
     stopped = threading.Event()
 
     def unless_stopped(share: float, activity: str) -> None:
@@ -130,10 +140,7 @@ def _score_all(
 
     pool = ThreadPoolExecutor(min(len(points), os.cpu_count() or 1))
     try:
-        jobs = [
-            pool.submit(run, tree if point.learner.starts_from_tree else hpa, point)
-            for point in points
-        ]
+        jobs = [pool.submit(run, initials[point.learner.initial], point) for point in points]
         while waiting := wait(jobs, timeout=0.1).not_done:
             done = len(jobs) - len(waiting)
             progress(done / len(jobs), f"{done} of {len(jobs)} automata")

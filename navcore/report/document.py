@@ -1,75 +1,138 @@
-"""The analysis as a page of HTML."""
+"""A project's results as a page of HTML."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
 from functools import cache
+from html import escape
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import jinja2
 
-from navcore.charts.diagram import draw
-from navcore.charts.sheets import CARDS_CSS, DIAGRAM_CSS
+from navcore.charts.automaton_map import MAP_KEY, map_diagram
+from navcore.charts.cards import behavior_cards
+from navcore.charts.html_bars import finding_cards, html_bars
+from navcore.charts.sheets import BARS_CSS, CARDS_CSS, DIAGRAM_CSS
 from navcore.core import wording
+from navcore.core.errors import InputError
+from navcore.core.ledger import title_of
 from navcore.core.output import write_file
-from navcore.core.progress import Progress, silent
-from navcore.core.segments import describe_segment, narrowed, start_days
-from navcore.core.settings import DEFAULTS, Settings
+from navcore.core.settings import DEFAULTS
 from navcore.core.settings.models import TITLES
 from navcore.core.stats import Share
-from navcore.findings.search import Finding
-from navcore.report.analysis import Analysis, analyse
-from navcore.sessionize.load import Loaded
+from navcore.project import Project
 
-_MOST_PAGES = 8
+if TYPE_CHECKING:
+    from navcore.findings.search import Findings
+
+_MOST_PAGES, _MOST_GROUPS, _MOST_CARDS, _MOST_LINKS = 8, 12, 10, 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report:
-    findings: list[Finding]
+    findings: "Findings"
     html: str
 
     def save(self, path: str | Path) -> None:
+        """Write the report as one file, which opens offline."""
         write_file(path, self.html.encode())
 
+    def __repr__(self) -> str:
+        return f"<Report: {wording.counted(len(self.findings), 'finding')}>"
 
-def make_report(
-    loaded: Loaded,
-    *,
-    goal: str | None = None,
-    source: str = "",
-    settings: Settings = DEFAULTS,
-    progress: Progress = silent,
-) -> Report:
-    """The report on the segment that `settings` names. `source` says what the data is."""
-    settings = settings.changed(report=settings.report.changed(goal=goal))
-    analysis = analyse(narrowed(loaded.sessions, settings.segment), settings, progress)
-    return Report(analysis.findings, render(analysis, loaded, settings, source))
+    def _repr_html_(self) -> str:
+        frame = 'sandbox style="width:100%;height:900px;border:0"'
+        return f'<iframe {frame} srcdoc="{escape(self.html)}"></iframe>'
 
 
-def render(analysis: Analysis, loaded: Loaded, settings: Settings, source: str) -> str:
-    sessions, site_map = analysis.sessions, analysis.site_map
-    days = start_days(sessions)
-    return _template().render(
-        analysis=analysis,
-        sessions=sessions,
-        loaded=loaded,
-        options=settings.report,
-        source=source,
-        segment=describe_segment(settings.segment),
-        period=sorted({date.fromordinal(int(day)) for day in (days.min(), days.max())})
-        if days is not None
-        else [],
-        site_map=draw(site_map.boxes, site_map.arrows, site_map.caption),
-        top_pages={
-            page: Share(int(sessions.views_per_page[sessions.id_of(page)]), sessions.page_views)
-            for page in sessions.pages_by_traffic[:_MOST_PAGES]
-        },
-        cards=analysis.cards,
-        links=analysis.shortcuts,
-        settings_text=settings.changed(report=settings.report.changed(notes="")).to_toml().decode(),
+def report_on(project: Project) -> Report:
+    """Only the data, the segment, the funnel and `[report]` shape it. No page's controls do."""
+    options, findings = project.settings.report, project.findings()
+    parts = {
+        name: _PARTS[name](project)
+        for name in options.sections
+        if name in _PARTS and (project.selected.in_click_order or name in ("map", "trust"))
+    }
+    html = _template().render(
+        project=project,
+        options=options,
+        findings=finding_cards(findings),
+        parts=parts,
         titles=TITLES,
-        style=DIAGRAM_CSS + CARDS_CSS + Path(__file__).with_name("report.css").read_text("utf-8"),
+        settings_text=project.settings.with_keys(notes="").to_toml().decode(),
+        style=DIAGRAM_CSS + CARDS_CSS + BARS_CSS + _source("report.css"),
     )
+    return Report(findings, html)
+
+
+def _map(project: Project) -> dict[str, Any]:
+    sessions, hidden = project.selected, project.placeholders
+    top_pages = (
+        (
+            hidden.get(page, page),
+            Share(int(sessions.views_per_page[sessions.id_of(page)]), sessions.page_views),
+        )
+        for page in sessions.pages_by_traffic[:_MOST_PAGES]
+    )
+    found = project.shared_map(16, 6) if sessions.in_click_order else None
+    return {
+        "diagram": found and map_diagram(found),
+        "caption": found and f"{found.caption} {MAP_KEY}",
+        "top_pages": html_bars(top_pages, "The most viewed pages, as shares of all views"),
+    }
+
+
+def _behaviors(project: Project) -> dict[str, Any]:
+    own, hidden = project.settings.report.behaviors, project.placeholders
+    keys = own.differences(DEFAULTS.report.behaviors)
+    chosen = ", ".join(f"{key.rstrip('_').replace('_', ' ')} = {getattr(own, key)}" for key in keys)
+    try:
+        groups = project.shared_behaviors(_MOST_GROUPS)
+    except InputError as error:
+        return {"groups": [], "note": str(error)}
+    return {
+        "groups": [
+            (
+                wording.path_text(
+                    [hidden.get(part, part) for part in group.name.split(wording.PATH_SEPARATOR)]
+                ),
+                group,
+                behavior_cards(group, _MOST_CARDS, hidden),
+            )
+            for group in groups
+        ],
+        "note": f"Found with these settings: {chosen}." * bool(chosen),
+    }
+
+
+def _links(project: Project) -> list[tuple[Any, ...]]:
+    rows = (
+        project.suggested_links(shortcuts=_MOST_LINKS).to_frame().itertuples(index=False, name=None)
+    )
+    return [row for row in rows if not {row[0], row[2]} & project.placeholders.keys()]
+
+
+def _trust(project: Project) -> object:
+    """The evaluation, or why there is none."""
+    try:
+        return project.changed(evaluation=DEFAULTS.evaluation).evaluate(
+            models=("anchored", "markov", "popular")
+        )
+    except InputError as error:
+        return str(error)
+
+
+_PARTS: dict[str, Callable[[Project], object]] = {
+    "map": _map,
+    "behaviors": _behaviors,
+    "links": _links,
+    "trust": _trust,
+}
+
+
+@cache
+def _source(name: str) -> str:
+    return Path(__file__).with_name(name).read_text("utf-8")
 
 
 @cache
@@ -79,7 +142,7 @@ def _template() -> jinja2.Template:
     )
     environment.filters |= {
         "percent": wording.percent,
-        "counted": wording.counted,
         "grouped": "{:,}".format,
+        "reason": title_of,
     }
-    return environment.from_string(Path(__file__).with_name("report.html").read_text("utf-8"))
+    return environment.from_string(_source("report.html"))

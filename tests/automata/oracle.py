@@ -1,5 +1,6 @@
-"""Alergia as Table 2 of the 2004 paper states it: slow, literal,
-and sharing no code with Navcore.
+"""The learners as they are stated: slow, literal, and sharing no code with Navcore.
+
+Alergia follows Table 2 of the 2004 paper.
 """
 
 import math
@@ -79,4 +80,57 @@ def alergia(paths, model, alpha):
             },
         )
         for state in final
+    ]
+
+
+def anchored(paths):
+    """The anchored learner as docs/methods.md states it, in the same form as `alergia`."""
+    counts, delta, chain = defaultdict(Counter), defaultdict(dict), defaultdict(Counter)
+    for path in paths:
+        for length, following in enumerate([*path, END]):
+            state = tuple(path[:length])
+            counts[state][following] += 1
+            chain[state[-1:]][following] += 1
+            if following is not END:
+                delta[state][following] = (*state, following)
+    continuations = Counter(following for row in chain.values() for following in row)
+    shortest = {state: (len(state), state) for state in counts}
+
+    def log_evidence(page, seen):
+        """Dirichlet-multinomial, with 30 prior counts from the page's smoothed first-order row."""
+        row, total = chain[page], -math.lgamma(30 + seen.total()) + math.lgamma(30)
+        for following, count in seen.items():
+            spared = 0.8 * len(row) * continuations[following] / continuations.total()
+            prior = 30 * (row[following] - 0.8 + spared) / row.total()
+            total += math.lgamma(prior + count) - math.lgamma(prior)
+        return total
+
+    def fold(keeper, leaver):
+        counts[keeper] += counts[leaver]
+        shortest[keeper] = min(shortest[keeper], shortest[leaver])
+        for page, child in delta[leaver].items():
+            if delta[keeper].setdefault(page, child) != child:
+                fold(delta[keeper][page], child)
+
+    red = [()]
+    while blue := [(s, page, t) for s in red for page, t in delta[s].items() if t not in red]:
+        parent, page, state = min(blue, key=lambda b: (-counts[b[2]].total(), shortest[b[2]]))
+        rivals = [other for other in red if other[-1:] == (page,)]
+        scores = {
+            other: log_evidence((page,), counts[other] + counts[state])
+            - log_evidence((page,), counts[other])
+            - log_evidence((page,), counts[state])
+            + math.log(counts[other].total() / sum(counts[r].total() for r in rivals))
+            for other in rivals
+        }
+        best = max(rivals, key=lambda other: round(scores[other], 8), default=None)
+        if best is None or scores[best] < -8:
+            red.append(state)
+        else:
+            delta[parent][page] = best
+            fold(best, state)
+    red.sort(key=shortest.get)
+    return [
+        (counts[s][END], {page: (counts[s][page], red.index(t)) for page, t in delta[s].items()})
+        for s in red
     ]

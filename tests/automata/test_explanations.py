@@ -14,10 +14,9 @@ from navcore.automata.arrivals import find_arrivals
 from navcore.automata.initial import initial_automaton
 from navcore.automata.learner import learn_from
 from navcore.automata.naming import StateNames
-from navcore.automata.profile import Traffic, page_clusters
+from navcore.automata.profile import page_clusters
 from navcore.automata.replay import overview, reel
-from navcore.charts.automaton_map import focus_map, whole_map
-from navcore.charts.diagram import draw
+from navcore.charts.automaton_map import map_diagram
 from navcore.core.settings.analysis import AutomatonSettings
 from navcore.core.settings.models import AUTOMATON_NAMES
 
@@ -115,10 +114,10 @@ def test_a_mix_of_two_first_order_segments_is_explained_away(seed):
 
 
 def test_a_states_profile_matches_the_sessions(table_1):
-    automaton = navcore.learn(table_1)
-    traffic, state = Traffic.of(automaton, table_1), list(StateNames(automaton)).index("A3")
-    assert traffic.next_pages(state) == {"A4": (2, 5), "A6": (1, 5), "(leaves)": (2, 5)}
-    assert traffic.ways_in(state) == {"A2": (3, 5), "A5": (2, 5)}
+    project = navcore.Project(table_1)
+    profile = project.state(list(StateNames(project.automaton())).index("A3"))
+    assert profile.next_pages == {"A4": (2, 5), "A6": (1, 5), "(leaves)": (2, 5)}
+    assert profile.ways_in == {"A2": (3, 5), "A5": (2, 5)}
 
 
 def test_pages_that_behave_alike_form_a_cluster():
@@ -131,12 +130,11 @@ def test_pages_that_behave_alike_form_a_cluster():
 def test_maps_are_well_formed_and_state_their_coverage(model, table_1):
     large = first_order_sessions(0, pages=[f"<p{n}>" for n in range(90)])
     for sessions in (large, table_1, Sessions.from_paths([["only"]])):
-        automaton = navcore.learn(sessions, model=model)
-        traffic, names = Traffic.of(automaton, sessions), StateNames(automaton)
-        whole = whole_map(traffic, names)
+        project = navcore.Project(sessions, model=model)
+        automaton, whole = project.automaton(), project.map()
         assert whole.caption.startswith("Showing 100%") == (
             sessions is not large or len(automaton) < 5
         )
-        for picture in (whole, focus_map(traffic, names, sessions.pages[0])):
-            drawn = ElementTree.fromstring(draw(picture.boxes, picture.arrows, picture.caption))
-            assert len(drawn.findall(".//g[@data-key]")) == len(picture.boxes)
+        for picture in (whole, project.map(sessions.pages[0])):
+            drawn = ElementTree.fromstring(map_diagram(picture))
+            assert len(drawn.findall(".//g[@data-key]")) == len(picture.states)

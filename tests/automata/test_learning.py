@@ -62,6 +62,17 @@ def test_agrees_with_the_oracle(model):
     assert len(sizes) > 4
 
 
+def test_anchored_agrees_with_the_oracle():
+    with_split_pages = 0
+    for seed in range(150):
+        rng = random.Random(seed)
+        paths = random_sample(rng) * rng.choice([1, 3, 10])
+        automaton = navcore.learn(Sessions.from_paths(paths))
+        assert described(automaton) == oracle.anchored(paths), seed
+        with_split_pages += len(automaton) > len(automaton.pages) + 1
+    assert 30 < with_split_pages < 120
+
+
 def test_the_oracles_exact_test_is_fishers():
     rng = random.Random(0)
     for _ in range(200):

@@ -14,7 +14,8 @@ from navcore.canonical.agreement import (
     compare_with_coders,
 )
 from navcore.canonical.cut import canonical_cut
-from navcore.canonical.details import Detours, align, path_map
+from navcore.canonical.details import align, path_map
+from navcore.canonical.detours import Detours
 from navcore.canonical.groups import split_into_groups
 from navcore.canonical.links import Links
 from navcore.canonical.measures import LinkCost, UnitCost

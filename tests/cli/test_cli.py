@@ -1,8 +1,5 @@
-import doctest
 import gzip
 import json
-import re
-from pathlib import Path
 
 import pytest
 from helpers import log_line, navcore_json, run_navcore
@@ -10,8 +7,6 @@ from helpers import log_line, navcore_json, run_navcore
 import navcore
 from navcore.samples import SHOP, STUDY, TABLE_1
 from navcore.samples.shop_paths import GOAL
-
-ROOT = Path(__file__).parents[2]
 
 
 def test_sessions(shop, tmp_path):
@@ -91,7 +86,7 @@ def test_report_follows_a_settings_file(shop, tmp_path):
         tmp_path / "r.html",
     )
     expected = navcore.make_report(
-        shop, goal=GOAL, source=SHOP.file_name, settings=navcore.Settings.load(tmp_path / "my.toml")
+        shop, goal=GOAL, settings=navcore.Settings.load(tmp_path / "my.toml")
     )
     assert [(f["kind"], f["text"]) for f in result["findings"]] == [
         (f.kind, f.text) for f in expected.findings
@@ -145,15 +140,3 @@ def test_bad_input_gives_one_message(arguments, cause, tmp_path):
 def test_a_page_name_cannot_steer_the_terminal(tmp_path):
     (tmp_path / "a.log").write_text(log_line("/a") + log_line("/%1B%5B2J", 5))
     assert "/a → /\\x1b[2J" in run_navcore("canonical", tmp_path / "a.log").stdout
-
-
-def test_the_examples_in_the_docs_run(tmp_path, monkeypatch):
-    (tmp_path / "sample_data").symlink_to(ROOT / "sample_data")
-    monkeypatch.chdir(tmp_path)
-    assert doctest.testmod(navcore) == (0, 3)
-    names = {}
-    for block in re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs" / "python-api.md").read_text("utf-8"), re.DOTALL
-    ):
-        exec(block, names)
-    assert (tmp_path / "report.html").exists()

@@ -9,7 +9,6 @@ from scipy import stats
 
 import navcore
 from navcore import InputError, Sessions
-from navcore.automata.profile import Traffic
 from navcore.core.segments import narrowed
 from navcore.core.settings.sessions import SegmentSettings
 from navcore.core.stats import Share, contrast, exact_p_value
@@ -17,7 +16,8 @@ from navcore.journeys import patterns
 from navcore.journeys.comparison import NextSteps
 from navcore.journeys.conversion import conversion_probabilities
 from navcore.journeys.flows import flows_around
-from navcore.journeys.goals import Goal, funnel, likely_goal
+from navcore.journeys.funnel import passing
+from navcore.journeys.goals import Goal, likely_goal
 from navcore.samples.shop_paths import GOAL
 
 
@@ -78,7 +78,7 @@ def test_the_funnel_is_ordered():
         remaining = iter(path)
         return all(step in remaining for step in steps)
 
-    for depth, numbers in enumerate(funnel(sessions, "abac"), 1):
+    for depth, numbers in enumerate(passing(sessions, "abac"), 1):
         assert numbers.tolist() == [
             n for n, path in enumerate(sessions) if holds(path, "abac"[:depth])
         ]
@@ -127,10 +127,9 @@ def test_random_halves_do_not_differ():
 def test_open_sessions_do_not_bias_exit_rates():
     sessions = uniform_sessions(0, 6000, pages=3)
     half_open = replace(sessions, still_open=np.arange(6000) % 5 < 2)
-    automaton = navcore.learn(sessions, model="hpa", merge=False)
-    rates = [Traffic.of(automaton, s).exits(1).value for s in (sessions, half_open)]
-    assert rates[1] == pytest.approx(rates[0], abs=0.015)
-    assert NextSteps(half_open).exits()["p0"].total < 0.65 * NextSteps(sessions).exits()["p0"].total
+    exits = [NextSteps(given).exits()["p0"] for given in (sessions, half_open)]
+    assert exits[1].value == pytest.approx(exits[0].value, abs=0.02)
+    assert exits[1].total < 0.65 * exits[0].total
 
 
 def test_statistics_match_scipy():

@@ -10,16 +10,13 @@ from helpers import first_order_sessions, uniform_sessions
 import navcore
 from benchmarks.accuracy import reference_split
 from navcore import InputError, Sessions, Settings
-from navcore.core.progress import silent
 from navcore.core.settings.analysis import EvaluationSettings
 from navcore.core.settings.models import MODEL_NAMES
 from navcore.prediction.cases import Cases
-from navcore.prediction.evaluation import compare
 from navcore.prediction.kernels.ranking import useful_places
 from navcore.prediction.metrics import paired_difference, place_worth
 from navcore.prediction.models import fit
 from navcore.prediction.suggested_links import suggested_links
-from navcore.ui.dataset import Memo
 
 
 def sessions_of(*words):
@@ -54,7 +51,7 @@ def test_utilities_on_every_step_match_a_plain_loop():
         first_order_sessions(1, 200, "abcdefghijklmnop"),
     )
     result = navcore.evaluate(train, test=test, models=["markov"], protocol="every-step")
-    lists = fit("markov", train, Settings()).rank(result.cases, 10).top
+    lists = fit("markov", train, EvaluationSettings()).rank(result.cases, 10).top
     totals = np.zeros(4)
     for listed, (path, step) in zip(
         lists, [(p, s) for p in test for s in range(1, len(p))], strict=True
@@ -69,7 +66,7 @@ def test_utilities_on_every_step_match_a_plain_loop():
 
 
 def test_a_lost_session_is_a_miss_and_is_counted():
-    settings = Settings().changed(automaton=Settings().automaton.changed(merge=False))
+    settings = Settings().with_keys(evaluation={"merge": False})
     result = navcore.evaluate(
         sessions_of("abc"), test=sessions_of("abc", "bbc"), models=["alergia"], settings=settings
     )
@@ -82,7 +79,7 @@ def test_ranks_are_a_ranking_that_does_not_look_at_the_hidden_page(model):
     and no two pages share a rank.
     """
     train = first_order_sessions(2, 400, [f"p{n}" for n in range(50)])
-    predictor = fit(model, train, Settings())
+    predictor = fit(model, train, EvaluationSettings())
     for path in list(train)[:12]:
         cases = Cases.of(
             Sessions.from_paths([*path, page] for page in train.pages), train.pages, "last-page"
@@ -104,14 +101,17 @@ def test_ranks_are_a_ranking_that_does_not_look_at_the_hidden_page(model):
 
 
 @pytest.mark.parametrize("protocol", ["last-page", "every-step"])
-def test_no_model_beats_probability_on_random_pages(protocol):
-    result = navcore.evaluate(uniform_sessions(0, 6000), models=MODEL_NAMES, protocol=protocol)
-    probability = np.array([1 / rank for rank in range(1, 21)])
-    for score in result.scores.values():
-        assert score.mrr < probability.mean() + 3.5 * probability.std() / math.sqrt(
-            len(result.cases)
+def test_no_model_beats_chance_on_random_pages(protocol):
+    by_chance, verdicts = np.array([1 / rank for rank in range(1, 21)]), []
+    for seed in range(3):
+        result = navcore.evaluate(
+            uniform_sessions(seed, 6000), models=MODEL_NAMES, protocol=protocol
         )
-    assert "predicts better" not in result.verdict
+        bound = by_chance.mean() + 3.5 * by_chance.std() / math.sqrt(len(result.cases))
+        assert max(score.mrr for score in result.scores.values()) < bound
+        verdicts.append(result.verdict)
+    # A 95% interval is wrong now and then.
+    assert sum("predicts better" in verdict for verdict in verdicts) <= 1
 
 
 def test_the_verdict_says_when_the_automaton_is_no_better(shop):
@@ -212,29 +212,38 @@ def test_remembered_parts_give_what_a_fresh_evaluation_gives(timed):
     sessions = Sessions.from_paths(rng.choice(list("abcdef"), n) for n in rng.integers(1, 7, 400))
     if timed:
         sessions = replace(sessions, times=np.arange(sessions.page_views) * 10**6)
-    memo, settings = Memo(), navcore.Settings()
+    project = navcore.Project(sessions)
     changes = [
         *({"list_length": 3}, {"half_life": 1.5}, {"seed": 2}, {"split": "random"}, {"seed": 3}),
         *({"models": ["hpa", "anchored"]}, {"protocol": "every-step"}, {"alpha": 0.9}),
         {"merge": False},
     ]
     for change in changes:
-        section = "automaton" if {"alpha", "merge"} & set(change) else "evaluation"
-        settings = settings.changed(**{section: getattr(settings, section).changed(**change)})
+        project = project.changed(evaluation=change)
         remembered, fresh = (
             result.to_frame().drop(columns="fit seconds")
             for result in (
-                compare(sessions, None, settings, silent, memo.get),
-                navcore.evaluate(sessions, settings=settings),
+                project.evaluate(),
+                navcore.evaluate(sessions, settings=project.settings),
             )
         )
         assert remembered.equals(fresh), change
 
 
 def test_another_list_or_fewer_models_fit_nothing_again():
-    sessions, memo, settings = sessions_of(*["abc", "acb", "bca"] * 12), Memo(), navcore.Settings()
-    first = compare(sessions, None, settings, silent, memo.get)
-    other = settings.evaluation.changed(list_length=2, half_life=1, models=["recommender"])
-    second = compare(sessions, None, settings.changed(evaluation=other), silent, memo.get)
+    project = navcore.Project(sessions_of(*["abc", "acb", "bca"] * 12))
+    first = project.evaluate()
+    second = project.evaluate(list_length=2, half_life=1, models=["recommender"])
     assert second.scores["recommender"].ranks is first.scores["recommender"].ranks
     assert len(second.scores["recommender"].recall) == 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_untimed_split_does_not_depend_on_the_order_of_the_sessions(seed):
+    sessions = first_order_sessions(seed, 300)
+    tables = [
+        navcore.evaluate(ordered).to_frame().drop(columns="fit seconds")
+        for ordered in (sessions, sessions[::-1], Sessions.from_paths(sorted(sessions)))
+    ]
+    assert tables[0].equals(tables[1])
+    assert tables[0].equals(tables[2])

@@ -39,7 +39,7 @@ def test_a_saved_automaton_loads_back_equal(model, shop, tmp_path):
     automaton = navcore.learn(shop.sessions, model=model, alpha=0.2)
     navcore.save_automaton(automaton, tmp_path / "model.json")
     loaded = navcore.load_automaton(tmp_path / "model.json")
-    assert loaded == automaton != navcore.learn(shop.sessions, model=model)
+    assert loaded == automaton != navcore.learn(shop.sessions[1:], model=model, alpha=0.2)
     assert loaded.next_pages(["/", "/search"]) == automaton.next_pages(["/", "/search"])
 
 

@@ -18,7 +18,6 @@ from helpers import (
 import navcore
 from navcore import InputError, Sessions, Settings
 from navcore.core.sessions import Attribute
-from navcore.report.analysis import analyse
 from navcore.samples.shop_paths import GOAL
 
 
@@ -35,7 +34,7 @@ def with_idle_attributes(sessions, seed):
 
 
 def kinds_in(sessions):
-    return {finding.kind for finding in analyse(sessions, Settings()).findings}
+    return {finding.kind for finding in navcore.Project(sessions).findings()}
 
 
 def test_the_shops_report_finds_each_planted_effect(shop):
@@ -96,7 +95,7 @@ def test_a_tiny_log_gives_a_report_that_says_so_and_holds_nothing_private():
     )
     html = navcore.make_report(load_texts(log + "broken 203.0.113.9 line\n")).html
     assert "Nothing stands out" in html
-    assert "/users/:email/edit" in html
+    assert "(rare page" in html
     assert not re.search(
         r"s3cret|4155550|example\.org|0123456789a|rash|192\.0\.2|203\.0|Firefox|elsewhere\.ex", html
     )
@@ -132,12 +131,28 @@ def test_sections_can_be_left_out_and_a_wrong_goal_is_named(shop):
         navcore.make_report(shop, goal="/kart")
 
 
-def test_the_analysis_uses_the_given_links_and_test_set():
+def test_the_report_uses_the_given_links_and_test_set():
     sessions = Sessions.from_paths([["a", "b", "c"]] * 40 + [["a", "x", "c"]] * 20)
-    settings = Settings().changed(canonical=Settings().canonical.changed(cost="link", k=1))
-    links, test = Sessions.from_paths([["b", "x"]]), Sessions.from_paths([["a", "b"]] * 3)
-    plain, given = analyse(sessions, settings), analyse(sessions, settings, links=links, test=test)
+    plain = navcore.Project(sessions, behaviors={"cost": "link", "k": 1})
+    given = plain.with_links([["b", "x"]]).with_test_set(Sessions.from_paths([["a", "b"]] * 3))
     # A third of the sessions differ in one page of three, which a link brings from 1 to 1/3.
-    assert plain.groups[0].mean_distance == pytest.approx(1 / 9)
-    assert given.groups[0].mean_distance == pytest.approx(1 / 27)
-    assert (len(plain.trust.cases), len(given.trust.cases)) == (20, 3)
+    assert plain.shared_behaviors(1)[0].mean_distance == pytest.approx(1 / 9)
+    assert given.shared_behaviors(1)[0].mean_distance == pytest.approx(1 / 27)
+    assert "Found with these settings: k = 1, cost = link" in given.report().html
+    assert "tested on a separate test set" in given.report().html
+
+
+def test_exploring_leaves_the_report_and_the_evaluation_as_they_are(shop):
+    def shown(project):
+        report = project.report().html.partition("<h2>Settings")[0]
+        return report, project.evaluate(models=["alergia", "anchored"]).to_frame()["MRR"].tolist()
+
+    explored = shop.changed(merge=False, alpha=0.9, method="cut", reaching="/returns")
+    assert shown(explored) == shown(shop)
+    assert "that reach /returns" in explored.changed(method="cover").behaviors().sentence
+
+
+def test_behaviors_that_cannot_be_found_leave_the_rest_of_the_report(shop):
+    html = shop.changed(behaviors={"method": "cut"}).report().html
+    assert "the cut takes at most" in html
+    assert "How far to trust this" in html

@@ -11,9 +11,11 @@ from ingest.test_formats import CASES, FILES
 import navcore
 from navcore import InputError, Settings
 from navcore.ingest.io.source import Source
+from navcore.ingest.read import read_sources
 from navcore.samples import SHOP
 from navcore.sessionize import partitioned
 from navcore.sessionize.partitioned import load_partitioned
+from navcore.sessionize.pipeline import sessionize
 
 
 @pytest.fixture(scope="module")
@@ -57,11 +59,8 @@ def test_every_format_can_be_partitioned(tmp_path):
         )
         uploads.append([Source.from_path(tmp_path / str(number))])
     for sources in uploads:
-        expected = navcore.load(*(source.content for source in sources))
-        assert (
-            load_partitioned(sources, Settings(), partitions=3).sessions
-            == expected.dataset.sessions
-        )
+        expected = sessionize(read_sources(sources, Settings().input), Settings().sessions)
+        assert load_partitioned(sources, Settings(), partitions=3).sessions == expected.sessions
 
 
 def test_a_cut_off_file_or_an_interrupt_leaves_no_temporary_file(rotated, tmp_path):

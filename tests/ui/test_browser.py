@@ -6,54 +6,18 @@ import re
 import socket
 import subprocess
 import sys
-from pathlib import Path
 from urllib.parse import quote
 
 import pytest
 from helpers import HOSTILE_PAGES, log_line
 from playwright.sync_api import expect
+from ui.browsing import ROOT, outside_requests, sidebar
 
 import navcore
-from benchmarks.dashboard import NAVCORE, PAGES, Visitor, chromium, chromium_path, server
+from benchmarks.dashboard import NAVCORE, PAGES, Visitor, server
 from navcore.samples import SHOP, TABLE_1
 
 pytestmark = pytest.mark.browser
-expect.set_options(timeout=60_000)
-ROOT = Path(__file__).parents[2]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if chromium_path() is None:
-        give_up = pytest.fail if os.environ.get("NAVCORE_REQUIRE_BROWSER") else pytest.skip
-        give_up("needs Chromium on the PATH, or its path in NAVCORE_CHROMIUM")
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture(scope="module")
-def dashboard(browser):
-    with server(
-        [sys.executable, "-m", "streamlit", "run", "app.py"], "--server.port", cwd=ROOT
-    ) as started:
-        yield started
-
-
-@pytest.fixture
-def visitor(browser, dashboard):
-    one = Visitor(browser, dashboard.url)
-    yield one
-    expect(one.page.get_by_test_id("stException")).to_have_count(0)
-    assert outside_requests(one) == []
-    one.page.context.close()
-
-
-def outside_requests(visitor):
-    return [url for url in visitor.requests if not url.startswith((visitor.url, "data:", "blob:"))]
-
-
-def sidebar(visitor):
-    return visitor.page.get_by_test_id("stSidebar")
 
 
 @pytest.mark.parametrize("path", PAGES)
@@ -248,8 +212,7 @@ def test_the_downloaded_report_equals_the_command_lines_and_fits_a_phone(
         download.value.save_as(tmp_path / name)
         page.keyboard.press("Escape")
     expected = navcore.make_report(
-        navcore.load(SHOP.path),
-        source=SHOP.title,
+        navcore.load(SHOP.path, name=SHOP.title),
         settings=navcore.Settings.load(tmp_path / "navcore.toml"),
     )
     assert (tmp_path / "report.html").read_text("utf-8") == expected.html
@@ -275,6 +238,10 @@ def test_long_work_shows_progress_and_can_be_stopped(browser, tmp_path):
         expect(page.get_by_text("Merging states")).to_be_visible()
         page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
         expect(page.get_by_role("button", name="Start again")).to_be_visible()
+        page.get_by_text("Segment", exact=True).click()
+        page.get_by_role("combobox", name="Visits the page").fill("299")
+        page.get_by_role("option", name="299").click()
+        expect(page.locator(".lead")).to_contain_text("which merge into")
         page.context.close()
 
 

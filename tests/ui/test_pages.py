@@ -1,5 +1,6 @@
 """Every view of every page, on ordinary and on degenerate data, without a browser."""
 
+import shutil
 import sys
 
 import pytest
@@ -7,66 +8,65 @@ from helpers import log_line
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.dashboard import PAGES
-from navcore import Settings
+from navcore import Project, Settings
 from navcore.core.resources import APP_FOLDER
-from navcore.ingest.io.source import Source
-from navcore.samples import SAMPLES
-from navcore.ui import workspace
-from navcore.ui.dataset import Dataset
-from navcore.ui.workspace import Shelf, Workspace
+from navcore.project import Source
+from navcore.samples import SHOP, STUDY, TABLE_1
+from navcore.ui.shell.shelf import SHELF
+from navcore.ui.shell.workspace import Workspace
 
+PAPERS = Settings().with_keys(model="alergia", method="cut", cost="link", group_by="entry-last")
+TOO_FEW = dict.fromkeys(("Comparison", "Breakdowns", "Alpha sweep"), "needs at least 30 sessions")
+ALIKE = {"Compare": "no two groups to compare"}
+NO_GAPS = {"Timeout": "No timeout applies"}
+READY_MADE = {"Rules": "ready-made sessions"} | NO_GAPS | ALIKE
+NO_WAY_IN = {"Where the way in matters": "On no page"}
+# Each input, and the only views that may show a reason in place of a result.
 DATA = {
-    **{sample.title: sample.path.read_bytes() for sample in SAMPLES},
-    "one view": log_line("/").encode(),
-    "one open session": (log_line("/a") + log_line("/b", 5)).encode(),
-    "one-page visits": b"a\nb\n" * 40,
-    "identical sessions": b"a b\n" * 40,
+    "shop": (SHOP.path.read_bytes(), {}),
+    "study": (STUDY.path.read_bytes(), NO_GAPS | NO_WAY_IN),
+    "table 1": (TABLE_1.path.read_bytes(), TOO_FEW | READY_MADE | NO_WAY_IN),
+    "one view": (
+        log_line("/").encode(),
+        TOO_FEW | ALIKE | NO_GAPS | NO_WAY_IN | {"Clusters of pages": "No state takes in"},
+    ),
+    "one open session": (
+        (log_line("/a") + log_line("/b", 5)).encode(),
+        TOO_FEW | ALIKE | NO_WAY_IN,
+    ),
+    "one-page visits": (b"a\nb\n" * 40, TOO_FEW | READY_MADE | NO_WAY_IN),
+    "identical sessions": (
+        b"a b\n" * 40,
+        READY_MADE | NO_WAY_IN | {"Clusters of pages": "No state takes in"},
+    ),
 }
-PAPER = Settings().changed(
-    automaton=Settings().automaton.changed(model="alergia"),
-    canonical=Settings().canonical.changed(method="cut", cost="link", group_by="entry-last"),
-)
 
 
-def workspace_on(content, settings=None):
-    return Workspace(
-        Dataset.read([Source("file", content)], Settings().input), settings or Settings()
-    )
-
-
-@pytest.mark.parametrize("settings", [Settings(), PAPER], ids=["defaults", "the papers' methods"])
+@pytest.mark.parametrize("settings", [Settings(), PAPERS], ids=["defaults", "the papers' methods"])
 @pytest.mark.parametrize("name", DATA)
-def test_every_view_shows_a_result_or_a_sentence(name, settings, monkeypatch):
+def test_every_view_shows_a_result_unless_the_data_cannot_give_one(
+    name, settings, monkeypatch, tmp_path
+):
     # Streamlit leaves the page behind as __main__, which later child processes would run.
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
-    app = AppTest.from_file(str(APP_FOLDER / "app.py"), default_timeout=240)
-    app.session_state["workspace"] = own = workspace_on(DATA[name], settings)
-    app.session_state["workspace key"] = "test"
+    content, reasons = DATA[name]
+    reasons = reasons | {"Coders": "Has anyone sorted"}
+    project = Project(Source("file", content), settings=settings)
+    own = Workspace(project.changed(goal=project.suggested_goal), browser="test")
+    SHELF.put(own)
+    # Beside a folder called pages, AppTest would run each page without app.py.
+    app = AppTest.from_file(shutil.copy(APP_FOLDER / "app.py", tmp_path), default_timeout=240)
+    app.session_state["workspace"] = own.browser, own.id
     app.run()
     for page, title in PAGES.items():
-        app.switch_page(f"pages/{page}.py").run()
+        app.switch_page(str(APP_FOLDER / "pages" / f"{page}.py")).run()
         switches = [group for group in app.get("button_group") if group.label == "View"]
         for view in switches[0].options if switches else [None]:
             own.choices[f"{page} view"] = view
             app.run()
-            assert (
-                app.title[0].value,
-                [error.value for error in (*app.exception, *app.error)],
-            ) == (title, []), view
-
-
-def test_work_held_for_a_reload_is_bounded(monkeypatch):
-    shelf, first = Shelf(), workspace_on(b"a b")
-    for number in range(workspace.MOST_KEPT + 1):
-        shelf.put(str(number), first)
-    assert (shelf.take("0"), shelf.take("unknown"), shelf.take("1").dataset) == (
-        None,
-        None,
-        first.dataset,
-    )
-
-    monkeypatch.setattr(workspace, "MOST_BYTES_KEPT", 1)
-    shelf.put("latest", workspace_on(b"c d"))
-    assert (shelf.take("1"), shelf.take("latest") is None) == (None, False)
-    monkeypatch.setattr(workspace, "KEPT_FOR_SECONDS", -1)
-    assert shelf.take("latest") is None
+            faults = [error.value for error in (*app.exception, *app.error)]
+            assert (app.title[0].value, faults) == (title, []), view
+            notices = [notice.value for notice in app.info]
+            expected = [reasons[view]] if view in reasons else []
+            assert len(notices) == len(expected), (view, notices)
+            assert all(map(str.__contains__, notices, expected)), (view, notices)

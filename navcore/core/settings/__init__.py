@@ -1,7 +1,9 @@
 """Every setting with its default and its range, to and from TOML."""
 
+import difflib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import msgspec
 
@@ -10,14 +12,21 @@ from navcore.core.settings.analysis import (
     AutomatonSettings,
     CanonicalSettings,
     EvaluationSettings,
+    JourneySettings,
     ReportSettings,
 )
 from navcore.core.settings.input import InputSettings
 from navcore.core.settings.section import Section, explained
-from navcore.core.settings.sessions import SegmentSettings, SessionSettings
+from navcore.core.settings.sessions import PrivacySettings, SegmentSettings, SessionSettings
 
 
 class Settings(Section, frozen=True):
+    """All settings, in one frozen section for each table of the TOML file.
+
+    >>> Settings().with_keys(timeout_minutes=60, evaluation={"seed": 1})
+    <Settings: sessions.timeout_minutes=60.0, evaluation.seed=1>
+    """
+
     version: Literal[1] = 1
     input: InputSettings = InputSettings()
     sessions: SessionSettings = SessionSettings()
@@ -25,33 +34,95 @@ class Settings(Section, frozen=True):
     automaton: AutomatonSettings = AutomatonSettings()
     evaluation: EvaluationSettings = EvaluationSettings()
     canonical: CanonicalSettings = CanonicalSettings()
+    journeys: JourneySettings = JourneySettings()
     report: ReportSettings = ReportSettings()
+    privacy: PrivacySettings = PrivacySettings()
+
+    def __repr__(self) -> str:
+        changes = [
+            f"{name}.{key}={getattr(section, key)!r}"
+            for name, section in self._sections().items()
+            for key in section.differences(type(section)())
+        ]
+        return f"<Settings: {', '.join(changes) or 'the defaults'}>"
 
     @classmethod
-    def load(cls, path: str | Path) -> Self:
-        """Read a TOML file. Keys that it leaves out keep their defaults."""
+    def load(cls, path: str | Path, base: "Settings | None" = None) -> Self:
+        """Read a TOML file.
+
+        Args:
+            path: The file.
+            base: The settings that keys left out come from. By default, the defaults.
+
+        Returns:
+            The settings. Raises InputError for an unknown key or a value out of range.
+
+        >>> _ = Path("navcore.toml").write_text("[sessions]\\ntimeout_minutes = 60")
+        >>> Settings.load("navcore.toml").sessions.timeout_minutes
+        60.0
+        """
         try:
-            return cls.from_toml(Path(path).read_bytes(), str(path))
+            return cls.from_toml(Path(path).read_bytes(), str(path), base)
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
     @classmethod
-    def from_toml(cls, content: bytes, name: str) -> Self:
+    def from_toml(cls, content: bytes, name: str, base: "Settings | None" = None) -> Self:
         try:
-            return msgspec.toml.decode(content.decode("utf-8-sig"), type=cls)
+            given = msgspec.toml.decode(content.decode("utf-8-sig"))
+            settings = msgspec.convert(_overlaid(msgspec.to_builtins(base or {}), given), cls)
+            # A file with one alpha means it for the automata that are scored too.
+            has_alpha = ["alpha" in given.get(name, ()) for name in ("automaton", "evaluation")]
+            alpha = settings.automaton.alpha if has_alpha == [True, False] else None
+            return settings.with_keys(evaluation={"alpha": alpha})
         except (msgspec.DecodeError, UnicodeError) as error:
             raise InputError(f"{name} is not a settings file: {explained(error)}.") from error
-
-    def for_other_data(self) -> Self:
-        """Without the settings that name a column or a page of the present data."""
-        return self.changed(
-            segment=SegmentSettings(),
-            canonical=self.canonical.changed(group_by="", reaching=""),
-            report=self.report.changed(goal=""),
-        )
 
     def to_toml(self) -> bytes:
         return msgspec.toml.encode(self)
 
+    def with_keys(self, **keys: Any) -> Self:
+        """A checked copy, with settings named as in the TOML file.
+
+        Args:
+            keys: Keys of any section, or a section's name with a dictionary of its keys. `alpha`
+                and `merge` alone are the automaton's. A value of None is no change.
+
+        Returns:
+            The new settings.
+
+        >>> Settings().with_keys(goal="/thanks").report.goal
+        '/thanks'
+        """
+        sections = self._sections()
+        for key, value in keys.items():
+            if key in sections:
+                is_whole = isinstance(value, Section)
+                sections[key] = value if is_whole else sections[key].changed(**(value or {}))
+            else:
+                name = self._section_of(key)
+                sections[name] = sections[name].changed(**{key: value})
+        return msgspec.structs.replace(self, **sections)
+
+    def _sections(self) -> dict[str, Section]:
+        return {name: getattr(self, name) for name in self.__struct_fields__[1:]}
+
+    def _section_of(self, key: str) -> str:
+        homes = {
+            own: name
+            for name, section in reversed(self._sections().items())
+            for own in section.__struct_fields__
+        }
+        if key not in homes:
+            close = difflib.get_close_matches(key, homes, 1)
+            raise InputError(f"There is no setting {key}." + "".join(f" Is it {c}?" for c in close))
+        return homes[key]
+
 
 DEFAULTS = Settings()
+
+
+def _overlaid(base: Any, given: Any) -> Any:
+    if isinstance(base, Mapping) and isinstance(given, Mapping):
+        return {**base} | {key: _overlaid(base.get(key), value) for key, value in given.items()}
+    return given

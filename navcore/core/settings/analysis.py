@@ -1,22 +1,37 @@
 """The settings of the analyses and of the report."""
 
+from datetime import date
 from typing import Annotated, Literal, get_args
 
 import msgspec
 from msgspec import Meta
 
-from navcore.core.settings.models import LEARNERS, AutomatonName, LearnerSpec, ModelName
+from navcore.core.settings.models import LEARNERS, TITLES, AutomatonName, LearnerSpec, ModelName
 from navcore.core.settings.section import Section
+
+Alpha = Annotated[float, Meta(gt=0, le=1)]
 
 
 class AutomatonSettings(Section, frozen=True):
     model: AutomatonName = "anchored"
-    alpha: Annotated[float, Meta(gt=0, le=1)] = 0.05
+    alpha: Alpha = 0.05
     merge: bool = True
 
     @property
     def learner(self) -> LearnerSpec:
         return LEARNERS[self.model]
+
+    @property
+    def title(self) -> str:
+        """The model, with each setting that shapes it."""
+        if not self.merge:
+            return f"{TITLES[self.model]}, not merged"
+        return TITLES[self.model] + f", alpha {self.alpha:g}" * (not self.learner.is_anchored)
+
+    def effective(self) -> "AutomatonSettings":
+        """Equal for all settings that learn the same automaton."""
+        has_alpha = self.merge and not self.learner.is_anchored
+        return self if has_alpha else AutomatonSettings(model=self.model, merge=self.merge)
 
 
 LONGEST_LIST = 30
@@ -35,20 +50,41 @@ class EvaluationSettings(Section, frozen=True):
     split: Literal["auto", "random"] = "auto"
     seed: Annotated[int, Meta(ge=0)] = 0
     list_length: Annotated[int, Meta(ge=1, le=LONGEST_LIST)] = 10
-    half_life: Annotated[float, Meta(ge=0.1, le=100)] = 4
+    half_life: Annotated[float, Meta(ge=0.1, le=100)] = 4.0
+    # For the automata that are scored. Those under [automaton] are for the one that is shown.
+    alpha: Alpha = 0.05
+    merge: bool = True
+
+    def automaton(self, model: AutomatonName) -> AutomatonSettings:
+        """How this automaton is learned for scoring."""
+        return AutomatonSettings(model=model, alpha=self.alpha, merge=self.merge).effective()
+
+
+MOST_BEHAVIORS = 50
 
 
 class CanonicalSettings(Section, frozen=True):
     method: Literal["cover", "cut"] = "cover"
     lambda_: Annotated[float, Meta(ge=0, le=1)] = msgspec.field(default=0.35, name="lambda")
     # 0 leaves the number of behaviors to the data.
-    k: Annotated[int, Meta(ge=0, le=50)] = 0
+    k: Annotated[int, Meta(ge=0, le=MOST_BEHAVIORS)] = 0
     solver: Literal["low-rank", "cvxpy"] = "low-rank"
     cost: Literal["unit", "link"] = "unit"
     group_by: str = ""
     reaching: str = ""
     drop_failed: bool = True
     unexplained_above: Annotated[float, Meta(ge=0, le=1)] = 0.6
+
+
+class FunnelSettings(Section, frozen=True):
+    # The last one is the funnel's goal.
+    steps: Annotated[tuple[str, ...], Meta(min_length=1)]
+
+
+class JourneySettings(Section, frozen=True):
+    funnels: tuple[FunnelSettings, ...] = ()
+    # Where two periods are compared, the first day of the later one. The default finds it.
+    dividing_day: date = date.min
 
 
 ReportSection = Literal["findings", "map", "behaviors", "links", "trust", "ledger", "settings"]
@@ -60,3 +96,5 @@ class ReportSettings(Section, frozen=True):
     notes: str = ""
     goal: str = ""
     sections: tuple[ReportSection, ...] = REPORT_SECTIONS
+    # The report's own, so that exploring under [canonical] leaves it as it is.
+    behaviors: CanonicalSettings = CanonicalSettings()

@@ -1,5 +1,7 @@
 """What every section of the settings has in common."""
 
+from collections.abc import Mapping
+from datetime import date, datetime
 from typing import Any, Self
 
 import msgspec
@@ -12,15 +14,34 @@ class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     def changed(self, **changes: Any) -> Self:
         """A checked copy. A change whose value is None is no change."""
         given = {name: value for name, value in changes.items() if value is not None}
-        plain = msgspec.to_builtins(msgspec.structs.replace(self, **given), enc_hook=_plain_number)
+        if unknown := given.keys() - self.__struct_fields__:
+            raise InputError(f"There is no setting {min(unknown)}.")
+        given = {name: _as_declared(value, getattr(self, name)) for name, value in given.items()}
+        plain = msgspec.to_builtins(msgspec.structs.replace(self, **given), enc_hook=_plain)
         try:
             return msgspec.convert(plain, type(self))
         except msgspec.ValidationError as error:
             raise InputError(f"A setting is not valid: {explained(error)}.") from error
 
+    def differences(self, other: Self) -> list[str]:
+        """The keys whose values differ."""
+        return [key for key in self.__struct_fields__ if getattr(self, key) != getattr(other, key)]
 
-def _plain_number(value: Any) -> object:
-    return value.item()
+
+def _as_declared(value: Any, present: Any) -> Any:
+    """A dictionary may stand for a section or for pairs, and a moment for its day."""
+    if isinstance(value, Mapping) and isinstance(present, Section):
+        return present.changed(**value)
+    if isinstance(value, Mapping) and isinstance(present, tuple):
+        return list(value.items())
+    return value.date() if isinstance(value, datetime) and isinstance(present, date) else value
+
+
+def _plain(value: Any) -> object:
+    """numpy's and pandas' numbers and arrays."""
+    if not hasattr(value, "tolist"):
+        raise InputError(f"A setting cannot be a {type(value).__name__}.")
+    return value.tolist()
 
 
 def explained(error: Exception) -> str:

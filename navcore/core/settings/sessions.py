@@ -9,8 +9,8 @@ from navcore.core.settings.section import Section
 
 
 class SessionSettings(Section, frozen=True):
-    timeout_minutes: Annotated[float, Meta(gt=0, le=525_600)] = 30
-    reload_seconds: Annotated[float, Meta(ge=0, le=86_400)] = 30
+    timeout_minutes: Annotated[float, Meta(gt=0, le=525_600)] = 30.0
+    reload_seconds: Annotated[float, Meta(ge=0, le=86_400)] = 30.0
     drop_duplicates: bool = True
     drop_other_events: bool = True
     drop_other_methods: bool = True

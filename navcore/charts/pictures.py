@@ -1,0 +1,217 @@
+"""Every result as a picture for a notebook, drawn as the dashboard and the report draw it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import plotly.graph_objects as go
+
+from navcore.automata.arrivals import Arrivals
+from navcore.automata.map import AutomatonMap
+from navcore.automata.profile import StateProfile
+from navcore.automata.transitions import Transitions
+from navcore.canonical.agreement import Agreements
+from navcore.canonical.behaviors import BehaviorGroup, BehaviorGroups
+from navcore.charts import bars, behaviors, evaluation, journeys, overview
+from navcore.charts.automaton_map import map_diagram
+from navcore.charts.cards import alignment_table, behavior_cards
+from navcore.charts.html_bars import finding_cards, html_bars
+from navcore.charts.sankey import sankey
+from navcore.charts.sheets import BARS_CSS, CARDS_CSS, DIAGRAM_CSS
+from navcore.core.errors import InputError
+from navcore.core.output import write_file
+from navcore.core.result import Result
+from navcore.core.stats import Share
+from navcore.core.wording import counted, listed, path_text
+from navcore.findings.search import Findings
+from navcore.journeys.comparison import Comparison
+from navcore.journeys.conversion import ConversionProbabilities
+from navcore.journeys.flows import Flows
+from navcore.journeys.funnel import Funnel
+from navcore.journeys.goals import GoalSummary
+from navcore.journeys.overview import Overview
+from navcore.journeys.patterns import PagePatterns
+from navcore.prediction.evaluation import Evaluation
+from navcore.prediction.sweep import Sweep
+
+_MOST_ROWS, _MOST_GROUPS = 15, 12
+# Its own colours, so that it reads in a light and in a dark notebook.
+_FRAME_CSS = (
+    ".navcore{background:#fff;color:#1c2733;padding:.8rem 1rem;border-radius:8px;max-width:70rem;"
+    "font:14px/1.45 system-ui,sans-serif}.navcore table{color:inherit}"
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    """HTML and SVG with no script and no outside request."""
+
+    body: str
+
+    @property
+    def html(self) -> str:
+        style = _FRAME_CSS + DIAGRAM_CSS + CARDS_CSS + BARS_CSS
+        # The last class keeps a notebook from reading $ in a page's name as mathematics.
+        return f'<div class="navcore mathjax_ignore"><style>{style}</style>{self.body}</div>'
+
+    def save(self, path: str | Path) -> None:
+        write_file(path, f'<!doctype html><meta charset="utf-8">{self.html}'.encode())
+
+    def __repr__(self) -> str:
+        return "<Picture>"
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def plot(result: Result, kind: str = "") -> Picture | go.Figure:
+    """Draw a result.
+
+    Args:
+        result: As a method of `Project` returns it.
+        kind: Which of its pictures. An unknown name raises an error that lists them.
+
+    Returns:
+        A Plotly figure or a `Picture`. Either draws itself in a notebook.
+
+    >>> navcore.plot(shop.overview(), "entries").layout.xaxis.title.text
+    'Sessions'
+    """
+    kinds = _PICTURES.get(type(result), {}) | {"table": _table}
+    if kind and kind not in kinds:
+        raise InputError(f"This result can be drawn as {listed(list(kinds), 'or')}.")
+    drawn = kinds[kind or next(iter(kinds))](result)
+    return Picture(drawn) if isinstance(drawn, str) else drawn
+
+
+def to_html(result: Result) -> str:
+    """What a notebook shows for a result.
+
+    Args:
+        result: As a method of `Project` returns it.
+
+    Returns:
+        Its sentence, its segment, and a picture or table that needs no script.
+
+    >>> "<svg" in navcore.to_html(shop.flows("/cart"))
+    True
+    """
+    kinds = _PICTURES.get(type(result), {})
+    draw = next((kinds[kind] for kind in _WITHOUT_SCRIPT if kind in kinds), _table)
+    segment = f" Only sessions where: {result.segment}." * bool(result.segment)
+    return Picture(f"<p>{escape(result.sentence + segment)}</p>{draw(result)}").html
+
+
+def _table(result: Result) -> str:
+    table = result.to_frame()
+    rest = len(table) - _MOST_ROWS
+    shown = table.head(_MOST_ROWS).to_html(index=False, border=0, float_format="{:.3g}".format)
+    return shown + f"<p>to_frame() has {counted(rest, 'more row')}.</p>" * (rest > 0)
+
+
+def _transition_bars(result: Transitions) -> str:
+    rows = result.to_frame().head(_MOST_ROWS).itertuples(index=False, name=None)
+    shares = (
+        (path_text((state, page)), Share(count, round(count / share)))
+        for state, page, _, count, share in rows
+    )
+    return html_bars(shares, "The busiest transitions, as shares of the visits to their state")
+
+
+def _shift_bars(result: Comparison) -> str:
+    names = [side.name for side in result.sides]
+    return "".join(
+        html_bars(zip(names, (shift.one, shift.other), strict=True), shift.label, highlight=True)
+        for shift in result.shifts[: journeys.MOST_SHIFTS]
+    )
+
+
+def _arrival_bars(result: Arrivals) -> str:
+    return "".join(
+        html_bars(
+            [(one.way_text, one.by_this_way), ("another way", one.by_other_ways)],
+            f"On {one.page}: the share that then {one.outcome_text}",
+            highlight=True,
+        )
+        for one in result.standing[:_MOST_ROWS]
+    )
+
+
+def _funnel_bars(result: Funnel) -> str:
+    shares = (Share(share.hits, result.total) for share in result.shares)
+    return html_bars(zip(result.steps, shares, strict=True), "Share of sessions that get this far")
+
+
+def _route_bars(result: GoalSummary) -> str:
+    shares = ((path_text(r), Share(len(n), result.rate.hits)) for r, n in result.routes.items())
+    return html_bars(shares, "The last clicks, as shares of those who reach the goal")
+
+
+def _group_cards(groups: BehaviorGroups) -> str:
+    return "".join(
+        f"<p><b>{escape(group.name)}</b>: {escape(group.sentence)}</p>" * (len(groups) > 1)
+        + behavior_cards(group, _MOST_ROWS)
+        for group in groups[:_MOST_GROUPS]
+    )
+
+
+def _members(group: BehaviorGroup) -> str:
+    return "".join(
+        alignment_table(behavior.pages, group.variants(label, 5))
+        for label, behavior in enumerate(group.behaviors[:_MOST_ROWS])
+    )
+
+
+def _over_time(result: Overview) -> go.Figure:
+    if result.sessions.starts is None:
+        raise InputError("These sessions have no times.")
+    return overview.sessions_over_time(result.sessions.starts)
+
+
+_WITHOUT_SCRIPT = ("diagram", "cards", "bars")
+# The first is the default.
+_PICTURES: dict[type, dict[str, Callable[[Any], str | go.Figure]]] = {
+    Overview: {
+        "entries": lambda result: overview.entry_bars(result.sessions),
+        "exits": lambda result: overview.exit_bars(result.sessions),
+        "lengths": lambda result: overview.session_lengths(result.sessions),
+        "over time": _over_time,
+    },
+    AutomatonMap: {"diagram": map_diagram},
+    StateProfile: {
+        "bars": lambda result: html_bars(result.next_pages.items(), "Next page: share of views"),
+        "next pages": bars.next_page_bars,
+        "ways in": bars.way_in_bars,
+    },
+    Transitions: {"bars": _transition_bars},
+    Arrivals: {"bars": _arrival_bars},
+    Evaluation: {
+        "recall": lambda result: evaluation.recall_curves(result.scores),
+        "utility": evaluation.utility_bars,
+        "size": evaluation.size_against_accuracy,
+        "by length": evaluation.recall_by_length,
+        "by page": evaluation.recall_by_page,
+    },
+    Sweep: {
+        "recall": evaluation.best_recall_curves,
+        "utility": evaluation.utility_against_alpha,
+        "states": evaluation.states_against_alpha,
+    },
+    BehaviorGroup: {
+        "cards": lambda group: behavior_cards(group, 2 * _MOST_ROWS),
+        "page graph": lambda group: behaviors.page_graph(behaviors.families_of(group)),
+        "members": _members,
+        "map": lambda group: behaviors.session_map(group)[0],
+    },
+    BehaviorGroups: {"cards": _group_cards},
+    Agreements: {"errors": lambda result: behaviors.error_curves(result.coders)},
+    Flows: {"diagram": sankey},
+    PagePatterns: {"time": lambda result: overview.time_on_page(result.seconds)},
+    Funnel: {"bars": _funnel_bars, "chart": journeys.funnel_bars},
+    GoalSummary: {"bars": _route_bars},
+    ConversionProbabilities: {"removal effects": journeys.removal_effect_bars},
+    Comparison: {"bars": _shift_bars, "chart": journeys.shift_bars},
+    Findings: {"cards": finding_cards},
+}

@@ -1,0 +1,7 @@
+"""`Project` is the one place where analyses are asked for. Every interface goes through it."""
+
+from navcore.ingest.io.paths import expand as files_among
+from navcore.ingest.io.source import Source
+from navcore.project.project import Project
+
+__all__ = ["Project", "Source", "files_among"]

@@ -1,0 +1,213 @@
+"""A project's automaton. As everywhere in Project, numba is imported only where it is needed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from navcore.core.errors import InputError
+from navcore.core.settings import DEFAULTS
+from navcore.core.settings.analysis import AutomatonSettings
+from navcore.core.settings.models import AutomatonName
+from navcore.core.wording import counted
+from navcore.project.state import ProjectState
+
+if TYPE_CHECKING:
+    from navcore.automata.arrivals import Arrivals
+    from navcore.automata.automaton import Automaton
+    from navcore.automata.learner import Learning
+    from navcore.automata.map import AutomatonMap
+    from navcore.automata.naming import StateNames
+    from navcore.automata.profile import StateProfile
+    from navcore.automata.replay import Frame, Overview
+    from navcore.automata.transitions import Transitions
+    from navcore.core.result import Listing
+
+STATES_ON_THE_MAP = 20
+
+
+class AutomatonAnalyses(ProjectState):
+    def automaton(
+        self,
+        model: AutomatonName | None = None,
+        alpha: float | None = None,
+        merge: bool | None = None,
+    ) -> Automaton:
+        """Learn an automaton by state merging. The order of the sessions does not matter.
+
+        Args:
+            model: anchored, alergia, alergia-proportions, hpa or hpa-proportions.
+            alpha: The level of the Hoeffding or proportions test. The anchored model has none.
+            merge: If false, the result is the starting point itself: the prefix tree or the HPA.
+
+        Returns:
+            The automaton. What is not given comes from `[automaton]` in the settings.
+
+        >>> shop.automaton("hpa", merge=False)
+        <Automaton: hpa, 24 states, 23 pages>
+        """
+        chosen = self.settings.automaton.changed(model=model, alpha=alpha, merge=merge)
+        return self._learning(chosen).automaton
+
+    def map(
+        self, focus: str = "", states: int = STATES_ON_THE_MAP, columns: int = 8
+    ) -> AutomatonMap:
+        """The busiest part of the automaton.
+
+        Args:
+            focus: A page, to show only its states with what comes before and after them.
+            states: About how many states to show.
+            columns: The most steps from the start.
+
+        Returns:
+            The states and the transitions between them. In a notebook it draws itself.
+
+        >>> shop.map(states=8).states[0].name
+        '(start)'
+        """
+        from navcore.automata.map import focus_map, whole_map
+
+        automaton, names, page = (
+            self.automaton(),
+            self._state_names(),
+            focus and self._viewed(focus),
+        )
+        return self._result(
+            ("map", automaton.settings, page, states, columns),
+            lambda: (
+                focus_map(automaton, names, page, states)
+                if page
+                else whole_map(automaton, names, states, columns)
+            ),
+        )
+
+    def state(self, number: int) -> StateProfile:
+        """One state in detail.
+
+        Args:
+            number: As in `map().states`. The start is 0.
+
+        Returns:
+            Its name, its exit rate, its next pages and its ways in.
+
+        >>> shop.state(0).visits
+        10000
+        """
+        from navcore.automata.profile import StateProfile
+
+        automaton, sessions = self.automaton(), self.selected
+        if number not in range(len(automaton)):
+            raise InputError(f"The states are numbered from 0 to {len(automaton) - 1}.")
+        states = self._kept(
+            ("states", automaton.settings), lambda: automaton.states_along(sessions)
+        )
+        return self._result(
+            ("state", automaton.settings, number),
+            lambda: StateProfile.of(automaton, self._state_names(), sessions, states, number),
+        )
+
+    def transitions(self) -> Transitions:
+        """Every transition of the automaton.
+
+        Returns:
+            Their counts and shares, the busiest first. Leaving has rows of its own, and so has
+            the end of the log.
+
+        >>> shop.transitions().to_frame().columns.tolist()
+        ['from state', 'next page', 'to state', 'count', 'share']
+        """
+        from navcore.automata.transitions import Transitions
+
+        automaton = self.automaton()
+        return self._result(("transitions", automaton.settings), lambda: Transitions.of(automaton))
+
+    def arrivals(self) -> Arrivals:
+        """The pages where the next step goes with the way in.
+
+        Returns:
+            The anchored automaton's leads, each recounted from the sessions.
+
+        >>> "/cart" in [arrival.page for arrival in shop.arrivals().standing]
+        True
+        """
+        from navcore.automata.arrivals import Arrivals, find_arrivals
+
+        def recount() -> Arrivals:
+            found = find_arrivals(self._learning(DEFAULTS.automaton).automaton, self.selected)
+            return Arrivals(found, self.selected.in_click_order)
+
+        return self._result("arrivals", recount)
+
+    def page_clusters(self) -> Listing:
+        """The pages that Alergia or the HPA merge into one state.
+
+        Returns:
+            One row for each such state, the busiest first.
+
+        >>> shop.changed(model="alergia").page_clusters().to_frame().columns.tolist()
+        ['state', 'size', 'views', 'purity', 'pages']
+        """
+        from navcore.automata.profile import clusters_listing
+
+        automaton = self.automaton()
+        return self._result(
+            ("clusters", automaton.settings),
+            lambda: clusters_listing(automaton, self._state_names()),
+        )
+
+    def replay(self, first: int = 0) -> tuple[Overview, list[Frame]]:
+        """The merging, step by step.
+
+        Args:
+            first: The step to start at.
+
+        Returns:
+            An overview of all steps, and some frames from `first` on, each with its reason.
+
+        >>> shop.replay()[1][0].judgement.verdict
+        'first of its page'
+        """
+        from navcore.automata import replay
+
+        learning = self._learning(self.settings.automaton)
+        return replay.overview(learning), replay.reel(
+            learning, min(max(first, 0), len(learning.trace))
+        )
+
+    def describe_automaton(self) -> str:
+        """What merging did, in a sentence or two."""
+        automaton, chosen = self.automaton(), self.settings.automaton
+        text = f"The {chosen.learner.initial} has {counted(automaton.initial_states, 'state')}"
+        if len(automaton) == automaton.initial_states:
+            return f"{text}, and none is merged."
+        text += f", which merge into {len(automaton):,}."
+        if not (automaton.is_anchored and self.selected.in_click_order):
+            return text
+        if standing := len(self.arrivals().standing):
+            pages = counted(len(automaton.pages), "page")
+            return (
+                f"{text} On {standing} of {pages}, what visitors do next goes with how they "
+                "arrived."
+            )
+        if len(automaton) > len(automaton.pages) + 1:
+            return (
+                f"{text} Some pages have several states, but no difference between them holds up."
+            )
+        return f"{text} On no page does the next step clearly go with the way in."
+
+    def _learning(self, settings: AutomatonSettings) -> Learning:
+        from navcore.automata.initial import initial_automaton
+        from navcore.automata.learner import learn_from
+
+        def learn() -> Learning:
+            initial = self._kept(
+                settings.learner.initial, lambda: initial_automaton(self.selected, settings.model)
+            )
+            return learn_from(initial, settings.effective(), self._progress)
+
+        return self._kept(settings.effective(), learn)
+
+    def _state_names(self) -> StateNames:
+        from navcore.automata.naming import StateNames
+
+        automaton = self.automaton()
+        return self._kept(("state names", automaton.settings), lambda: StateNames(automaton))

@@ -1,0 +1,279 @@
+"""A project's canonical behaviors."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from navcore.core.errors import InputError
+from navcore.core.result import Listing
+from navcore.core.sessions import Sessions
+from navcore.core.settings import Settings
+from navcore.core.settings.analysis import CanonicalSettings
+from navcore.project.state import ProjectState
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from navcore.canonical.agreement import Agreement, Agreements
+    from navcore.canonical.behaviors import BehaviorGroup, BehaviorGroups
+    from navcore.canonical.groups import Groups
+    from navcore.canonical.links import Links
+    from navcore.canonical.measures import Measure, SimilarityFunction
+    from navcore.canonical.search import Search
+
+
+class BehaviorAnalyses(ProjectState):
+    def canonical_behaviors(
+        self,
+        *,
+        similarity: SimilarityFunction | ArrayLike | None = None,
+        most_groups: int | None = None,
+        **keys: Any,
+    ) -> BehaviorGroups:
+        """Find the few real sessions that best stand for the others, in each group.
+
+        Args:
+            similarity: In place of edit distance: a function of two paths, or a matrix of
+                sessions by sessions, with values from 0 to 1.
+            most_groups: Only so many of the largest groups.
+            keys: Settings of `[canonical]`, such as `method`, `k`, `lambda_` or `group_by`.
+
+        Returns:
+            A list of groups, the largest first. In a notebook it draws their cards.
+
+        >>> [len(group.behaviors) for group in shop.canonical_behaviors(k=3)]
+        [3]
+        """
+        return self._behaviors_under(
+            self.settings.with_keys(canonical=keys), similarity, most_groups
+        )
+
+    def behaviors(self, group: int = 0) -> BehaviorGroup:
+        """The canonical behaviors of one group.
+
+        Args:
+            group: Its place among `groups()`. Without `group_by` there is only one.
+
+        Returns:
+            The behaviors, and every session's nearest one. In a notebook it draws their cards.
+
+        >>> shop.changed(k=3).behaviors().to_frame().columns.tolist()[:3]
+        ['session', 'group', 'behavior']
+        """
+        return self._group(self._canonical, group).made_with(self.settings)
+
+    def groups(self) -> Groups:
+        """The sets of sessions that are compared among themselves, the largest first."""
+        return self._groups(self._canonical)
+
+    @property
+    def has_failed_attempts(self) -> bool:
+        from navcore.canonical.groups import outcomes
+
+        return bool(outcomes(self.selected)[1].any())
+
+    def compare_sizes(self, group: int = 0) -> Listing:
+        """How the fit changes with the number of behaviors.
+
+        Args:
+            group: Its place among `groups()`.
+
+        Returns:
+            One row for each k of the cover, or for each lambda of the cut.
+
+        >>> study.compare_sizes().to_frame().columns.tolist()
+        ['k', 'behaviors', 'coverage', 'mean distance']
+        """
+        from navcore.canonical.tables import by_size
+
+        own = self._canonical
+        return self._result(
+            ("sizes", own, self._links_key, group),
+            lambda: by_size(self._search(own, group), own, self._progress),
+        )
+
+    def compare_methods(self, group: int = 0) -> Listing:
+        """The cover beside the cut.
+
+        Args:
+            group: Its place among `groups()`.
+
+        Returns:
+            One row for each method, with the cover also at the size of the cut.
+
+        >>> study.compare_methods().to_frame()["method"][0]
+        'Cover, as suggested'
+        """
+        from navcore.canonical.tables import by_method
+
+        own = self._canonical
+        key = ("methods", own, self._links_key, group)
+        return self._result(key, lambda: by_method(self._search(own, group), own))
+
+    def compare_groups(self, most: int = 200) -> Listing:
+        """Every group in one table.
+
+        Args:
+            most: Only so many of the largest groups.
+
+        Returns:
+            One row for each group. One that the method cannot take has the reason in its row.
+
+        >>> len(study.changed(group_by="task").compare_groups(2).to_frame())
+        2
+        """
+        from navcore.canonical.tables import by_group
+
+        own = self._canonical
+        measure = self._measure(own)
+
+        def run() -> Listing:
+            return by_group(
+                self._groups(own),
+                most,
+                lambda place: self._new_search(own, place, measure).run(own),
+                self._progress,
+            )
+
+        return self._result(("group table", own, self._links_key, most), run)
+
+    def coding_sheet(self) -> pd.DataFrame:
+        """A table of the attempts, with the coder and the group left blank for a person to fill."""
+        from navcore.canonical.agreement import coding_sheet, codings_of
+
+        return coding_sheet(codings_of(self.selected, self.groups(), None))
+
+    def agreement(self, column: str = "") -> Agreements:
+        """How closely the cut agrees with coders, at each lambda.
+
+        Args:
+            column: An attribute that holds one coder's groups, in place of coding sheets.
+
+        Returns:
+            For each coder, the size error and the cover error, averaged over tasks.
+
+        >>> len(study.changed(group_by="task").agreement("generator_strategy").coders)
+        1
+        """
+        from navcore.canonical.agreement import Agreements, codings_of, compare_with_coders
+
+        own, sheets = self._canonical, self.contents.codings
+        if column not in self.selected.attributes and (column or not sheets):
+            raise InputError("Give coding sheets, or name an attribute that holds the groups.")
+        rows = (
+            sheets.rows
+            if sheets and not column
+            else tuple(codings_of(self.selected, self.groups(), column))
+        )
+        return self._result(
+            ("agreement", rows, own.cost, self._links_key),
+            lambda: Agreements(compare_with_coders(rows, self._measure(own), self._progress)),
+        )
+
+    def cut_beside(self, coder: Agreement, task: str) -> BehaviorGroup:
+        """The cut of the paths that a coder sorted for one task, at that coder's best lambda."""
+        from navcore.canonical.search import Search
+
+        groups = coder.groupings[task].values()
+        paths = Sessions.from_paths(path for group in groups for path in group)
+        own = CanonicalSettings(
+            method="cut", lambda_=coder.best_lambda, cost=self._canonical.cost, unexplained_above=1
+        )
+        search = Search(
+            task, paths, np.arange(len(paths)), self._measure(own), own, self._lazy_links()
+        )
+        return search.run(own).made_with(self.settings.changed(canonical=own))
+
+    @property
+    def _canonical(self) -> CanonicalSettings:
+        return self._resolved(self.settings.canonical)
+
+    @property
+    def _links_key(self) -> Hashable:
+        links = self.contents.links
+        return links and (links.token, self.settings.sessions)
+
+    def _behaviors_under(
+        self,
+        settings: Settings,
+        similarity: SimilarityFunction | ArrayLike | None,
+        most_groups: int | None,
+    ) -> BehaviorGroups:
+        from navcore.canonical.behaviors import BehaviorGroups
+        from navcore.canonical.measures import GivenSimilarity
+
+        own = self._resolved(settings.canonical)
+        places = range(len(self._groups(own)))[:most_groups]
+
+        def find(measure: Measure) -> BehaviorGroups:
+            found = BehaviorGroups()
+            for place in places:
+                activity = f"Finding behaviors: group {place + 1:,} of {len(places):,}"
+                self._progress(place / len(places), activity)
+                found.append(self._new_search(own, place, measure).run(own))
+            return found
+
+        if similarity is not None:
+            return find(GivenSimilarity(similarity, self.selected)).made_with(settings)
+        if len(places) == 1:
+            return BehaviorGroups([self._group(own, 0)]).made_with(settings)
+        key = ("all behaviors", own, self._links_key, places)
+        return self._kept(key, lambda: find(self._measure(own))).made_with(settings)
+
+    def _resolved(self, own: CanonicalSettings) -> CanonicalSettings:
+        return own.changed(reaching=self._viewed(own.reaching)) if own.reaching else own
+
+    def _links(self) -> Links:
+        return self._lazy_links()()
+
+    def _lazy_links(self) -> Callable[[], Links]:
+        """Results in the cache hold this, so it holds neither the project nor the cache."""
+        from navcore.canonical.search import site_links
+
+        given, sessions = self.contents.links, self.selected
+
+        def prepare() -> Callable[[], Links]:
+            listed = self._named_alike(given.dataset(self.settings.sessions))[1] if given else None
+            return cache(partial(site_links, sessions, listed))
+
+        return self._kept(("links", self._links_key), prepare)
+
+    def _measure(self, own: CanonicalSettings) -> Measure:
+        from navcore.canonical.measures import LinkCost, UnitCost
+
+        return LinkCost(self._links()) if own.cost == "link" else UnitCost()
+
+    def _groups(self, own: CanonicalSettings) -> Groups:
+        from navcore.canonical.groups import split_into_groups
+
+        key = ("groups", own.group_by, own.reaching)
+        return self._kept(key, lambda: split_into_groups(self.selected, own))
+
+    def _new_search(self, own: CanonicalSettings, place: int, measure: Measure) -> Search:
+        from navcore.canonical.search import Search
+
+        groups = self._groups(own)
+        if place not in range(len(groups)):
+            raise InputError(f"The groups are numbered from 0 to {len(groups) - 1}.")
+        members = groups.members(place)
+        return Search(groups.name(place), self.selected, members, measure, own, self._lazy_links())
+
+    def _search(self, own: CanonicalSettings, place: int) -> Search:
+        """It keeps its distances, so another k or lambda is quick."""
+
+        def prepare() -> Search:
+            search = self._new_search(own, place, self._measure(own))
+            self._progress(0, "Comparing paths")
+            return search.prepared(own)
+
+        key = (own.group_by, own.reaching, own.drop_failed, own.cost, own.method, self._links_key)
+        return self._kept(("search", key, place), prepare)
+
+    def _group(self, own: CanonicalSettings, place: int) -> BehaviorGroup:
+        key = ("behaviors", own, self._links_key, place)
+        return self._kept(key, lambda: self._search(own, place).run(own))

@@ -1,0 +1,128 @@
+"""What a project holds, in words and tables."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from navcore.core.arrays import Floats
+from navcore.core.result import Listing
+from navcore.core.segments import describe_segment
+from navcore.core.wording import counted, listed
+from navcore.ingest.plan import ReadPlan
+from navcore.journeys.overview import Overview
+from navcore.project.state import ProjectState
+from navcore.sessionize.notes import notes_on_sessions
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Description(ProjectState):
+    def __repr__(self) -> str:
+        segment = f"; {len(self.selected):,} where {self.segment}" * bool(self.segment)
+        sessions, pages = counted(len(self.sessions), "session"), len(self.sessions.pages)
+        return f"<Project: {self.name}, {sessions} of {counted(pages, 'page')}{segment}>"
+
+    @property
+    def name(self) -> str:
+        return self.contents.data.name
+
+    @property
+    def segment(self) -> str:
+        """Which sessions are selected, in words. Empty for all."""
+        return describe_segment(self._segment())
+
+    @property
+    def plans(self) -> tuple[ReadPlan, ...]:
+        """How each file was read."""
+        return self._dataset.plans
+
+    @property
+    def preview(self) -> dict[str, list[str | None]]:
+        """The first rows of a table that was read, by column. They are never saved."""
+        parsed = (raw.records for raw in self.contents.data.raw if raw.records)
+        return next((records.inventory.layouts[0].preview for records in parsed), {})
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What an analyst should know before trusting the sessions."""
+        return (*self._dataset.notes, *notes_on_sessions(self.sessions))
+
+    @property
+    def side_inputs(self) -> dict[str, str]:
+        """The files behind the `test_set`, the `links` and the `codings`, where there are any."""
+        own = self.contents
+        given = {"test_set": own.test_set, "links": own.links, "codings": own.codings}
+        return {role: side.name for role, side in given.items() if side}
+
+    @property
+    def has_fixed_rules(self) -> bool:
+        """Whether some data comes from a project file, so that only page names can still change."""
+        return self.contents.data.has_fixed_rules
+
+    @property
+    def is_ready_made(self) -> bool:
+        """Whether the files held sessions already, to which no rule applies."""
+        return self._dataset.kind != "events"
+
+    @property
+    def gaps(self) -> Floats:
+        """The seconds between one visitor's views, wherever the timeout decides."""
+        return self._dataset.gaps
+
+    @property
+    def routing_parameters(self) -> list[str]:
+        """The query parameters that were found to choose a page."""
+        return sorted({name for _, name in self._dataset.routes})
+
+    @property
+    def sentence(self) -> str:
+        sessions, formats = self.sessions, listed([*dict.fromkeys(p.format for p in self.plans)])
+        return (
+            f"{counted(len(sessions), 'session')} with {counted(sessions.page_views, 'view')} of "
+            f"{counted(len(sessions.pages), 'page')}, from {counted(self.ledger.read, 'record')}"
+            f"{f' ({formats})' * bool(formats)}."
+        )
+
+    def overview(self) -> Overview:
+        """The selected sessions in a few numbers.
+
+        Returns:
+            Their period, typical length and share of one-page visits. Its table has each page's
+            views, entries and exits.
+
+        >>> shop.overview().to_frame().columns.tolist()
+        ['page', 'views', 'entries', 'exits']
+        """
+        return self._result("overview", lambda: Overview.of(self.selected))
+
+    def page_names(self) -> Listing:
+        """How URLs became pages.
+
+        Returns:
+            Each page with its views, and the paths that were grouped into it.
+
+        >>> shop.page_names().to_frame().columns.tolist()
+        ['page', 'views', 'paths', 'examples']
+        """
+        table = self._kept(("page names", self.settings.sessions), self._named.to_frame)
+        return Listing(f"{counted(len(table), 'page')}.", table).made_with(self.settings)
+
+    def to_frame(self) -> pd.DataFrame:
+        """The selected sessions, with one row for each page view."""
+        return self.selected.to_frame()
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `navcore sessions --json` prints."""
+        sessions = self.sessions
+        return {
+            "sessions": len(sessions),
+            "pages": len(sessions.pages),
+            "page_views": sessions.page_views,
+            "still_open": int((~sessions.finished).sum()),
+            "notes": list(self.notes),
+            "records": self.ledger.to_dict(),
+            "plans": msgspec.to_builtins(self.plans),
+        }

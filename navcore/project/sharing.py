@@ -1,0 +1,87 @@
+"""What may leave the analyst's screen: exports, and results with rare pages left unnamed."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from navcore.core.arrays import Ints
+from navcore.core.errors import InputError
+from navcore.core.privacy import shareable, withheld_columns
+from navcore.core.sessions import Sessions
+from navcore.core.settings import DEFAULTS
+from navcore.project.behaviors import BehaviorAnalyses
+from navcore.project.journeys import JourneyAnalyses
+from navcore.sessionize.export import export_sessions
+
+if TYPE_CHECKING:
+    from navcore.automata.map import AutomatonMap
+    from navcore.canonical.behaviors import BehaviorGroups
+
+
+class Sharing(JourneyAnalyses, BehaviorAnalyses):
+    def export_sessions(self, suffix: str, positions: Ints | None = None) -> bytes:
+        """The selected sessions, or those at `positions`, as a .jsonl, .csv or .parquet file."""
+        sessions = self.selected if positions is None else self.selected.select(np.sort(positions))
+        return export_sessions(sessions, suffix, self.settings.privacy.shared_columns)
+
+    def export_automaton(self, suffix: str) -> bytes:
+        """The automaton as a .json, .dot or .csv file."""
+        from navcore.automata.storage import export_automaton
+
+        return export_automaton(self.automaton(), suffix)
+
+    @property
+    def placeholders(self) -> dict[str, str]:
+        """What a report calls each page that only one or two visitors saw."""
+        sessions, shared = self.selected, self._shared_sessions()
+
+        def pair_up() -> dict[str, str]:
+            ids = np.empty(len(sessions.pages), np.int32)
+            ids[sessions.page_ids] = shared.page_ids
+            names = zip(sessions.pages, (shared.pages[own] for own in ids.tolist()), strict=True)
+            return {page: name for page, name in names if page != name}
+
+        return (
+            {}
+            if shared.pages == sessions.pages
+            else self._kept(("placeholders", self._chosen_pages()), pair_up)
+        )
+
+    def shared_map(self, states: int, columns: int) -> AutomatonMap:
+        """The map of the anchored automaton, whose states have names, with `placeholders`."""
+        from navcore.automata.map import whole_map
+        from navcore.automata.naming import StateNames
+
+        def draw() -> AutomatonMap:
+            learned, hidden = self._learning(DEFAULTS.automaton).automaton, self.placeholders
+            automaton = replace(
+                learned, pages=tuple(hidden.get(page, page) for page in learned.pages)
+            )
+            return whole_map(automaton, StateNames(automaton), states, columns)
+
+        return self._result(("shared map", self._chosen_pages(), states, columns), draw)
+
+    def shared_behaviors(self, most_groups: int) -> BehaviorGroups:
+        """The behaviors under `[report.behaviors]`. A study's are found for each task."""
+        own = self.settings.report.behaviors
+        withheld = withheld_columns(self.selected, self.settings.privacy)
+        if own.group_by.strip().casefold() in map(str.casefold, withheld):
+            raise InputError(
+                f"The behaviors are grouped by {own.group_by}, which a report shows only if it is "
+                "among privacy.shared_columns."
+            )
+        if not own.group_by and "task" in self.selected.attributes:
+            own = own.changed(group_by="task")
+        return self._behaviors_under(self.settings.changed(canonical=own), None, most_groups)
+
+    def _chosen_pages(self) -> tuple[str, ...]:
+        return (self._segment().visits_page, *(self.funnel().steps if self.goal else ()))
+
+    def _shared_sessions(self) -> Sessions:
+        privacy, keep = self.settings.privacy, self._chosen_pages()
+        return self._kept(
+            ("shared", privacy, keep), lambda: shareable(self.selected, privacy, keep)
+        )

@@ -1,0 +1,1 @@
+"""The Canonical behaviors page."""

@@ -1,0 +1,182 @@
+"""The parts of the Evaluation page."""
+
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from navcore.charts import evaluation as charts
+from navcore.charts.bars import labelled_bars
+from navcore.charts.cards import chips
+from navcore.charts.style import MODEL_COLOURS
+from navcore.core.settings.analysis import LONGEST_LIST
+from navcore.core.settings.models import MODEL_NAMES, TITLES
+from navcore.core.wording import percent, shortened
+from navcore.ui.automaton.views import merge_options
+from navcore.ui.widgets import files, pickers, show, work
+from navcore.ui.widgets.binding import Binding, change, choose, chosen, setting
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from navcore.prediction.evaluation import Evaluation
+
+_PROTOCOLS = {"last-page": "Hide the last page", "every-step": "Predict every step"}
+_SPLITS = {"auto": "By time, where there are times", "random": "At random"}
+
+
+def controls() -> None:
+    st.selectbox(
+        "Protocol",
+        format_func=_PROTOCOLS.__getitem__,
+        width=210,
+        label_visibility="collapsed",
+        **setting("evaluation", "protocol").among(_PROTOCOLS),
+    )
+    with st.popover("Options"):
+        models = list(work.project().settings.evaluation.models)
+        bound = Binding(
+            "models", models, lambda new: change("evaluation", models=new or ["markov"])
+        )
+        st.multiselect("Models", MODEL_NAMES, format_func=TITLES.__getitem__, **bound.as_default)
+        left, right = st.columns(2)
+        left.selectbox(
+            "Split",
+            format_func=_SPLITS.__getitem__,
+            **setting("evaluation", "split").among(_SPLITS),
+        )
+        right.number_input("Seed", min_value=0, **setting("evaluation", "seed").as_value)
+        left.number_input(
+            "List length", 1, LONGEST_LIST, **setting("evaluation", "list_length").as_value
+        )
+        right.number_input(
+            "Half-life of attention",
+            0.1,
+            100.0,
+            step=1.0,
+            help="The place on the list that is seen half as often as the first.",
+            **setting("evaluation", "half_life", float).as_value,
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            merge_options("evaluation")
+        files.side_input(
+            "Test on other files instead",
+            "test_set",
+            lambda project, sources: project.with_test_set(*sources),
+        )
+
+
+def comparison(evaluation: "Evaluation") -> None:
+    recall, utility = st.columns([3, 2], gap="large")
+    with recall:
+        show.chart(charts.recall_curves(evaluation.scores), "recall")
+    with utility:
+        show.chart(charts.utility_bars(evaluation), "utility")
+    show.aside(
+        f"{evaluation.method} An unknown page or a lost session is a miss. Session utility "
+        "(Karampatziakis and others, 2004) also rewards pages already seen; forward utility only "
+        "pages still to come. MRR is the mean of one over the hidden page's rank."
+    )
+    table = evaluation.to_frame()
+    formats = _percentages(table) | dict.fromkeys(("vs Markov", "95% low", "95% high"), "%+.3f")
+    formats |= dict.fromkeys(("utility", "forward utility", "perplexity"), "%.1f")
+    show.table(
+        table, "evaluation", formats | {"MRR": "%.3f", "fit seconds": "%.2f"}, placeholder=""
+    )
+
+
+def breakdowns(evaluation: "Evaluation") -> None:
+    size, length = st.columns(2, gap="large")
+    with size:
+        show.heading("Accuracy against size")
+        show.chart(charts.size_against_accuracy(evaluation), "size")
+    with length:
+        show.heading("By the length of the session so far")
+        show.chart(charts.recall_by_length(evaluation), "by length")
+    by_page = evaluation.by_page()
+    show.heading("By the page that the visitor is on")
+    show.chart(charts.recall_by_page(evaluation), "by page")
+    shown = by_page["cases"].head(charts.PAGES_CHARTED).sum()
+    show.aside(f"Showing {percent(shown / len(evaluation.cases))} of the cases.")
+    show.table(by_page, "recall-by-page", {TITLES[model]: "percent" for model in evaluation.scores})
+
+
+def alpha_sweep() -> None:
+    result = work.project().sweep()
+    show.sentence(result.sentence)
+    show.chart(charts.best_recall_curves(result), "best recall")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.text("Open on the Automaton page:")
+        for point in result.best:
+            if st.button(f"{TITLES[point.model]}, {point.alpha:g}"):
+                change("automaton", model=point.model, alpha=point.alpha, merge=True)
+                st.switch_page("pages/automaton.py")
+    utility, states = st.columns(2, gap="large")
+    with utility:
+        show.chart(charts.utility_against_alpha(result), "utility by alpha")
+    with states:
+        show.chart(charts.states_against_alpha(result), "states by alpha")
+    table = result.to_frame()
+    show.table(table, "sweep", _percentages(table) | {"MRR": "%.3f", "utility": "%.1f"})
+
+
+def playground() -> None:
+    project = work.project()
+    sessions = project.selected
+    path = [
+        page for page in chosen("path", sessions.pages_by_traffic[:1]) if sessions.has_page(page)
+    ]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        pickers.page(
+            "Add a page",
+            Binding("added page", None, lambda page: choose("path", [*path, page])),
+            in_segment=True,
+            placeholder="Add any page",
+            label_visibility="collapsed",
+            width=340,
+        )
+        st.button("Undo", on_click=choose, args=("path", path[:-1]), disabled=not path)
+        st.button("Clear", on_click=choose, args=("path", []), disabled=not path)
+    if not path:
+        show.aside("Add the page that a visitor starts on.")
+        return
+    st.html(chips(path))
+    found = project.suggest(path)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.text("Go on to:")
+        for place, page in enumerate(next(filter(None, reversed(found.by_model.values())), {})):
+            st.button(
+                show.literal(shortened(page, 30)),
+                key=f"go on {place}",
+                on_click=choose,
+                args=("path", [*path, page]),
+            )
+    columns = st.columns(3)
+    for place, (model, pages) in enumerate(found.by_model.items()):
+        with columns[place % 3]:
+            show.heading(TITLES[model])
+            if not pages:
+                show.aside("It cannot follow this path, or has seen nobody go on from here.")
+                continue
+            texts, colours = [*map(percent, pages.values())], [MODEL_COLOURS[model]] * len(pages)
+            bars = labelled_bars(list(pages), list(pages.values()), texts, colours, "", 24)
+            show.chart(
+                bars.update_xaxes(visible=False).update_layout(height=150), f"suggestions {model}"
+            )
+    show.aside(found.sentence)
+
+
+def links() -> None:
+    found = work.project().suggested_links()
+    show.aside(found.sentence)
+    show.table(
+        found.to_frame(),
+        "suggested-links",
+        dict.fromkeys(("within 3 clicks", "directly"), "percent"),
+        height=520,
+    )
+
+
+def _percentages(table: "pd.DataFrame") -> dict[str, str]:
+    return {
+        column: "percent" for column in map(str, table) if column.startswith(("recall", "followed"))
+    }

@@ -1,0 +1,1 @@
+"""The Journeys page."""

@@ -1,0 +1,104 @@
+"""What surrounds every page: navigation, and the sidebar that says which data is shown."""
+
+import streamlit as st
+from streamlit.navigation.page import Page
+
+from navcore.charts.sheets import BARS_CSS, CARDS_CSS
+from navcore.core.errors import InputError
+from navcore.core.resources import APP_FOLDER
+from navcore.ui.shell import tab, uploads
+from navcore.ui.shell.projects import project_panel
+from navcore.ui.shell.segment_filter import segment_filter
+from navcore.ui.shell.shelf import SHELF
+from navcore.ui.widgets import components, show, work
+
+ICON = components.source("icon.svg")
+_NAME = (
+    '<text x="38" y="23" font-family="sans-serif" font-size="19" font-weight="600" '
+    'fill="#1f7fc0">Navcore</text>'
+)
+LOGO = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 130 32" width="130" height="32">'
+    f"{ICON}{_NAME}</svg>"
+)
+
+_PAGES = (
+    ("data", "Data", "database"),
+    ("automaton", "Automaton", "account_tree"),
+    ("evaluation", "Evaluation", "fact_check"),
+    ("canonical", "Canonical behaviors", "route"),
+    ("journeys", "Journeys", "alt_route"),
+    ("report", "Report", "description"),
+)
+# Not st.Page's own icons: a browser that has missed the page's settings, as after a quick rerun,
+# would fetch one of those from Google for its tab.
+_ICONS_CSS = "".join(
+    f'[data-testid="stSidebarNavLink"][href$="/{name}"]::before {{ content: "{icon}" / ""; }}'
+    for name, _, icon in _PAGES
+)
+
+
+def navigation() -> Page:
+    pages = [
+        st.Page(APP_FOLDER / "pages" / f"{name}.py", title=title, url_path=name)
+        for name, title, _ in _PAGES
+    ]
+    # Streamlit serves its default page only at "/", which would leave "/data" unknown.
+    home = st.Page(
+        lambda: st.switch_page(pages[0]), title="Navcore", default=True, visibility="hidden"
+    )
+    st.session_state["is navigating"] = True
+    return st.navigation([home, *pages])
+
+
+def begin_page(title: str) -> None:
+    """Every page starts with this.
+
+    On a server that has only just started, a deep link runs its page without app.py. Declaring the
+    navigation and running again puts that right.
+    """
+    if not st.session_state.get("is navigating"):
+        navigation()
+        st.rerun()
+    st.title(title, anchor=False)
+    own = tab.current()
+    with st.container():
+        if own.notice:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                show.notice(own.notice)
+                st.button(
+                    "Dismiss", key="dismiss notice", on_click=setattr, args=(own, "notice", "")
+                )
+        if own.problem:
+            show.problem(own.problem)
+            own.problem = ""
+        uploads.handle_upload()
+        work.begin(title)
+
+
+def run(page: Page) -> None:
+    """A result that cannot be had ends the page with the reason."""
+    own = tab.current()
+    SHELF.put(own)
+    st.html(f"<style>{components.source('page.css')}{CARDS_CSS}{BARS_CSS}{_ICONS_CSS}</style>")
+    with st.sidebar:
+        components.keep_cookie(tab.cookie_name(), f"{own.browser}.{own.id}")
+        project_panel()
+        segment_filter()
+    try:
+        page.run()
+    except work.Stopped:
+        show.notice("Stopped. Change a setting, or start again.")
+        st.button("Start again", on_click=own.stopped.clear)
+    except InputError as error:
+        show.notice(str(error))
+    work.end()
+    with st.sidebar:
+        components.hold_downloads()
+        st.fragment(_leave_once_expired, run_every=SHELF.seconds + 1)()
+
+
+def _leave_once_expired() -> None:
+    """An idle tab's widgets hold results too."""
+    if not SHELF.find(*st.session_state["workspace"]):
+        st.rerun()

@@ -1,0 +1,96 @@
+"""What becomes of uploaded data. A failure leaves the present project as it is."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+import streamlit as st
+
+from navcore.core.errors import InputError
+from navcore.core.progress import silent
+from navcore.core.settings import DEFAULTS, Settings
+from navcore.core.wording import counted
+from navcore.project import Project, Source
+from navcore.ui.shell import start, tab
+from navcore.ui.shell.workspace import Upload, Workspace
+from navcore.ui.widgets import show, work
+
+
+def take(sources: Sequence[Source]) -> None:
+    """Nobody adds their own log to a sample, so there the question is not asked."""
+    own = tab.current()
+    own.upload = Upload(sources, "new" if own.sample else None)
+
+
+def settings_of(upload: Upload) -> Settings:
+    is_added = upload.purpose == "add"
+    return upload.settings or (
+        tab.current().project.settings if is_added else start.settings_for_new_data()
+    )
+
+
+def retry_with(settings: Settings) -> None:
+    own = tab.current()
+    own.upload = own.upload and replace(own.upload, settings=settings, fault="")
+
+
+def handle_upload() -> None:
+    own = tab.current()
+    upload = own.upload
+    if upload is None:
+        return
+    if upload.purpose is None:
+        _ask(own, upload)
+    elif upload.fault:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show.problem(upload.fault)
+            st.button("Dismiss", key="dismiss upload", on_click=setattr, args=(own, "upload", None))
+    else:
+        try:
+            (_add if upload.purpose == "add" else _open)(own, upload)
+            own.upload = None
+        except InputError as error:
+            own.upload = replace(upload, fault=str(error))
+        st.rerun()
+
+
+def _ask(own: Workspace, upload: Upload) -> None:
+    def answer(purpose: Literal["new", "add"] | None) -> None:
+        own.upload = purpose and replace(upload, purpose=purpose)
+
+    files = (
+        upload.sources[0].name if len(upload.sources) == 1 else counted(len(upload.sources), "file")
+    )
+    with st.container(border=True):
+        show.sentence(
+            f"Add {files} to {own.project.name}, with its settings, or start a new project? "
+            "The present one stays under Open in the sidebar."
+        )
+        with st.container(horizontal=True):
+            st.button("Start a new project", type="primary", on_click=answer, args=("new",))
+            st.button("Add to this project", on_click=answer, args=("add",))
+            st.button("Cancel", type="tertiary", on_click=answer, args=(None,))
+
+
+def _open(own: Workspace, upload: Upload) -> None:
+    def chosen(saved: Settings) -> Settings:
+        """A project file brings settings of its own."""
+        return saved if saved is not DEFAULTS else settings_of(upload)
+
+    project = Project(*upload.sources, settings=chosen, progress=work.progress_bar(st.empty()))
+    tab.switch_to(start.workspace_on(project))
+
+
+def _add(own: Workspace, upload: Upload) -> None:
+    before = own.project
+    reading = before.reporting_to(work.progress_bar(st.empty())).changed(
+        input=settings_of(upload).input
+    )
+    larger = reading.add(*upload.sources).reporting_to(silent)
+    added = len(larger.sessions) - len(before.sessions)
+    own.update(lambda _: larger)
+    own.notice = (
+        "The project holds all of this already, so nothing was added."
+        if larger.sessions == before.sessions
+        else f"The project has {counted(added, 'more session')} now."
+    )

@@ -1,0 +1,50 @@
+"""The parts of the dashboard that run in the browser. Their sources are in browser/."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from navcore.charts.sheets import DIAGRAM_CSS
+
+
+@cache
+def source(name: str) -> str:
+    return (Path(__file__).with_name("browser") / name).read_text("utf-8")
+
+
+def diagram(svg: str, key: str, on_click: Callable[[int], None] | None = None) -> None:
+    def clicked() -> None:
+        if on_click and st.session_state[key].clicked is not None:
+            on_click(int(st.session_state[key].clicked))
+
+    mount = st.components.v2.component(
+        "diagram", html='<div class="holder"></div>', css=DIAGRAM_CSS, js=source("diagram.js")
+    )
+    mount(data=svg, key=key, on_clicked_change=clicked)
+
+
+def requested_frame(key: str) -> int:
+    """The first step of the frames that the replay asked for last."""
+    return int(st.session_state.get(key, {}).get("first") or 0)
+
+
+def replay(data: dict[str, object], key: str) -> None:
+    script = source("replay_stage.js") + source("replay.js")
+    mount = st.components.v2.component(
+        "replay", html=source("replay.html"), css=source("replay.css"), js=script
+    )
+    mount(data=data, key=key, on_first_change=lambda: None)
+
+
+def keep_cookie(name: str, value: str) -> None:
+    mount = st.components.v2.component("tab", js=source("tab.js"))
+    mount(data={"name": name, "value": value}, key="tab")
+
+
+def hold_downloads() -> None:
+    """At the end of a run. A click on a download waits until the run that it starts gets here."""
+    held = st.session_state.get("downloads", {}).get("held")
+    mount = st.components.v2.component("downloads", js=source("downloads.js"))
+    mount(data={"done": held}, key="downloads", on_held_change=lambda: None)

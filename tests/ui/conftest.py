@@ -1,0 +1,3 @@
+from ui.browsing import browser, dashboard, visitor
+
+__all__ = ["browser", "dashboard", "visitor"]
