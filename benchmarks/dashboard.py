@@ -25,7 +25,7 @@ PAGES = {
     "journeys": "Journeys",
     "report": "Report",
 }
-_PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = float(os.environ.get("NAVCORE_PATIENCE", "120"))
 
 
 def chromium_path() -> str | None:
@@ -91,7 +91,7 @@ class Visitor:
         options.setdefault("viewport", {"width": 1440, "height": 900})
         context = browser.new_context(**options) if isinstance(browser, Browser) else browser
         self.page: Page = context.new_page()
-        self.page.set_default_timeout(_PATIENCE_SECONDS * 1000)
+        self.page.set_default_timeout(PATIENCE_SECONDS * 1000)
         self.largest_message = self._runs = 0
         self.page.on("websocket", lambda socket: socket.on("framereceived", self._receive))
         self.requests: list[str] = []
@@ -108,7 +108,7 @@ class Visitor:
     @contextmanager
     def rerun(self) -> Iterator[None]:
         """Waits on the server's own word, since a quick run may never show in the page's state."""
-        runs, deadline = self._runs, time.monotonic() + _PATIENCE_SECONDS
+        runs, deadline = self._runs, time.monotonic() + PATIENCE_SECONDS
         yield
         while self._runs == runs:
             if time.monotonic() > deadline:

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.dashboard import Visitor, chromium, chromium_path, server
+from benchmarks.dashboard import PATIENCE_SECONDS, Visitor, chromium, chromium_path, server
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=PATIENCE_SECONDS * 500)
 ROOT = Path(__file__).parents[2]
 
 
