@@ -14,21 +14,28 @@ SWITCHES = {
     "asset": "drop_assets",
     "feed or API call": "drop_feeds",
     "prefetch": "drop_prefetches",
+    "background request": "drop_background",
     "redirect": "drop_redirects",
     "error": "drop_errors",
     "named robot": "drop_named_robots",
     "read robots.txt": "drop_robots_txt_readers",
     "inhuman rate": "drop_inhuman_rates",
     "clockwork": "drop_clockwork",
+    "rotating agent": "drop_rotating_agents",
+    "scanner": "drop_scanners",
+    "referrer spam": "drop_referrer_spam",
     "never loads an asset": "drop_assetless",
+    "staff": "drop_staff",
 }
-REASONS = ("no visitor", *SWITCHES, "reload")
+REASONS = ("no visitor", *SWITCHES, "excluded", "reload")
 # The keys above are part of the JSON output. People read these instead.
 _TITLES = {
     "inhuman rate": "robot that is too fast",
     "clockwork": "robot with fixed intervals",
     "read robots.txt": "robot that read robots.txt",
+    "rotating agent": "robot that changes its agent",
     "never loads an asset": "robot that loads no assets",
+    "excluded": "excluded by the settings",
 }
 
 

@@ -2,11 +2,26 @@
 
 import re
 
+import numpy as np
 import polars as pl
 from crawlerdetect.providers import crawlers, exclusions
 
-_UNLISTED = r"blackbox.exporter|health.?check|^node$"
+from navcore.core.arrays import Ints
+
+_UNLISTED = r"blackbox.exporter|health.?check|^node$|mShots"
 _LOOKAROUND = re.compile(r"\(\?<?[=!]")
+# Most browsers also give the names of those that they derive from, so the first match counts.
+_BROWSERS = {
+    "in-app": r"FBA[NV]|Instagram|Snapchat|Pinterest|MicroMessenger|musical_ly|GSA/|; wv\)",
+    "Edge": r"Edg(e|A|iOS)?/",
+    "Opera": r"Opera|OPR/|OPiOS/",
+    "Samsung Internet": r"SamsungBrowser/",
+    "other": r"YaBrowser|UC ?Browser|Vivaldi|QQBrowser|Maxthon|SeaMonkey|Silk/|MetaSr|coc_coc",
+    "Internet Explorer": r"MSIE |Trident/",
+    "Firefox": r"Firefox/|FxiOS/",
+    "Chrome": r"Chrom(e|ium)/|CriOS/",
+    "Safari": r"(Macintosh|iPhone|iPad|iPod|Windows).*(Safari/|Mobile/)",
+}
 
 
 def is_named_robot(agents: pl.Series) -> pl.Series:
@@ -31,3 +46,16 @@ def devices(agents: pl.Series) -> pl.Series:
         .then(pl.lit("mobile"))
         .otherwise(pl.lit("desktop"))
     ).to_series()
+
+
+def browser_numbers(agents: pl.Series) -> Ints:
+    """Positions in the list of browsers."""
+    numbers = np.full(len(agents), list(_BROWSERS).index("other"), np.int8)
+    for number, pattern in reversed(list(enumerate(_BROWSERS.values()))):
+        numbers[agents.str.contains(pattern).to_numpy()] = number
+    return numbers
+
+
+def browsers(agents: pl.Series) -> pl.Series:
+    names = pl.Series(list(_BROWSERS)).gather(browser_numbers(agents))
+    return names.zip_with(~agents.is_in(["", "-"]), pl.Series([""]))

@@ -8,7 +8,9 @@ import polars as pl
 from navcore.core.arrays import Bools
 from navcore.core.errors import InputError
 from navcore.core.ledger import Ledger
-from navcore.core.sessions import Sessions
+from navcore.core.sessions import Attribute, Sessions
+from navcore.core.texts import coded
+from navcore.sessionize.attributes import STAFF
 from navcore.sessionize.dataset import Dataset, PageNames
 from navcore.sessionize.page_names import fit_page_names
 
@@ -26,6 +28,9 @@ def joined(earlier: Dataset, later: Dataset) -> Dataset:
     sessions = Sessions.stacked([earlier.sessions, later.sessions])
     is_repeat = _repeated_views(sessions, earlier.sessions.page_views)
     repeats = int(is_repeat.sum())
+    # In an export, an inserted view is a record like any other.
+    inserted = min(int((is_repeat & ~sessions.requested).sum()), later.ledger.inserted)
+    duplicates = repeats - inserted
     if repeats == later.sessions.page_views or later.sessions == earlier.sessions:
         return earlier
     sessions = sessions.keep_views(~is_repeat) if repeats else sessions
@@ -33,18 +38,31 @@ def joined(earlier: Dataset, later: Dataset) -> Dataset:
     if earlier.kind == "events":
         if sessions.starts is not None:
             sessions = sessions.select(np.argsort(sessions.starts, kind="stable"))
+        sessions = _with_staff_known(sessions)
         ignores_case = bool(earlier.page_names.spellings and later.page_names.spellings)
         page_names = fit_page_names(sessions, ignores_case=ignores_case)
     return replace(
         earlier,
         sessions=sessions,
-        ledger=earlier.ledger + later.ledger + Ledger(0, -repeats, {"duplicate": repeats}, 0),
+        ledger=earlier.ledger
+        + later.ledger
+        + Ledger(0, -duplicates, {"duplicate": duplicates}, 0, inserted=-inserted),
         plans=earlier.plans + later.plans,
         page_names=page_names,
         routes=tuple(sorted({*earlier.routes, *later.routes})),
         notes=tuple(dict.fromkeys(earlier.notes + later.notes)),
         gaps=np.concatenate([earlier.gaps, later.gaps]),
     )
+
+
+def _with_staff_known(sessions: Sessions) -> Sessions:
+    """A log without staff lacks the attribute, which in the whole means no."""
+    staff = sessions.attributes.get(STAFF)
+    if staff is None or staff.values[0] != "" or not {*staff.values} <= {"", "no", "yes"}:
+        return sessions
+    codes, values = coded([value or "no" for value in staff.values])
+    known = Attribute(codes[staff.codes], values)
+    return replace(sessions, attributes={**sessions.attributes, STAFF: known})
 
 
 def _repeated_views(sessions: Sessions, first_later: int) -> Bools:

@@ -7,14 +7,14 @@ import polars as pl
 from navcore.core.sessions import Sessions
 from navcore.core.wording import listed, percent
 from navcore.ingest.formats import clients
-from navcore.ingest.io.categories import per_distinct
+from navcore.ingest.io.categories import tally
+from navcore.sessionize.census import Census
 
 # The busiest of the ranges that Cloudflare publishes.
 _CLOUDFLARE = r"^(172\.(6[4-9]|7[01])|162\.15[89]|104\.(1[6-9]|2[0-7])|141\.101|108\.162)\."
 
 
-def notes_on_log(views: pl.DataFrame, sites: list[str]) -> Iterator[str]:
-    """`sites` are those that the referrers show to be the log's own."""
+def notes_on_log(views: pl.DataFrame, census: Census, own_sites: list[str]) -> Iterator[str]:
     if "address" in views.columns and _is_behind_a_proxy(views):
         yield (
             "Nearly all views seem to come from a proxy's addresses, so visitors "
@@ -23,6 +23,12 @@ def notes_on_log(views: pl.DataFrame, sites: list[str]) -> Iterator[str]:
         )
     has_hosts = "host" in views.columns and views["host"].null_count() < len(views)
     has_hosts = has_hosts or views["url"].head(1).cast(pl.String).str.starts_with("http").all()
+    counts = census.tables.get("sites")
+    sites = []
+    if counts is not None:
+        # A site's other names, and its address, refer only a few requests.
+        counts = counts.filter(pl.col("host").is_in(own_sites))
+        sites = sorted(counts.filter(pl.col("requests") * 20 >= pl.col("requests").sum())["host"])
     if "address" in views.columns and len(sites) > 1 and not has_hosts:
         yield (
             f"This log seems to mix {listed(sites)} but names no host, so pages with the "
@@ -48,9 +54,9 @@ def _is_behind_a_proxy(views: pl.DataFrame) -> bool:
     sample = views["address"].gather_every(len(views) // 1000 + 1).cast(pl.String)
     if sample.str.contains(_CLOUDFLARE).sum() >= 0.8 * len(sample):
         return True
-    counts = views["address"].value_counts(sort=True).head(4)
+    counts = tally(views["address"]).top_k(4, by="count")
     if counts["count"].sum() < 0.9 * len(views):
         return False
     agents = views["agent"].n_unique() if "agent" in views.columns else 0
-    is_private = per_distinct(counts["address"], clients.is_private).all()
+    is_private = clients.is_private(counts["text"]).all()
     return agents >= (2 if is_private else 5) * len(counts) or (is_private and len(views) >= 200)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -55,7 +55,8 @@ def fit_page_names(sessions: Sessions, *, ignores_case: bool) -> PageNames:
     keeps_sites = len(sites) > 1 and sites["views"].sum() * 2 > sessions.page_views
     spellings = _commonest_spellings(table) if ignores_case else ()
     names = _paths(table["path"], PageNames(keeps_sites=keeps_sites, spellings=spellings))
-    id_parents, numbered_parents = page_ids.find_parents(names)
+    targets = _paths(_targets(sessions)["url"], PageNames(keeps_sites=keeps_sites))
+    id_parents, numbered_parents = page_ids.find_parents(pl.concat([names, targets]))
     return PageNames(
         keeps_sites=keeps_sites,
         spellings=spellings,
@@ -78,10 +79,40 @@ def name_pages(dataset: Dataset, fitted: PageNames, settings: SessionSettings) -
             f"These are {count:,} distinct pages, and the limit is {MAX_PAGES:,}. Group them "
             "with page rules or sections."
         )
+    sessions = dataset.sessions.renamed(pages.to_list())
+    if dataset.kind == "events":
+        sessions = _with_named_occurrences(sessions, fitted, settings)
     return NamedSessions(
-        dataset.sessions.renamed(pages.to_list()),
+        sessions.with_actions_as_steps() if settings.actions_in_paths else sessions,
         table.with_columns(path=paths, grouped=grouped, page=pages),
     )
+
+
+def _with_named_occurrences(
+    sessions: Sessions, fitted: PageNames, settings: SessionSettings
+) -> Sessions:
+    """An error keeps its ids, since the owner needs the very URL to mend it."""
+    actions, errors = sessions.actions, sessions.errors
+    if not len(actions) and not len(errors):
+        return sessions
+    targets = _targets(sessions)
+    urls = _paths(targets["url"], fitted)
+    if settings.group_ids:
+        urls = page_ids.grouped(urls, fitted.id_parents, fitted.numbered_parents)
+    names = pl.Series(actions.names, dtype=pl.String).scatter(
+        targets["index"], targets["verb"] + urls
+    )
+    broken = _paths(pl.Series(errors.names, dtype=pl.String), fitted)
+    return replace(
+        sessions, actions=actions.renamed(names.to_list()), errors=errors.renamed(broken.to_list())
+    )
+
+
+def _targets(sessions: Sessions) -> pl.DataFrame:
+    """The names of forms and downloads: the `index` of each, its `verb` and its `url`."""
+    names = pl.Series(sessions.actions.names, dtype=pl.String)
+    parts = names.str.extract_groups(r"(?s)^(?<verb>(?:[A-Z]+|Download) )(?<url>/.*)$")
+    return parts.struct.unnest().with_row_index().drop_nulls()
 
 
 def with_the_same_ids(parts: Sequence[Sessions]) -> list[Sessions]:

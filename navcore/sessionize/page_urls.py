@@ -9,32 +9,35 @@ import polars as pl
 from navcore.core.arrays import Ints
 from navcore.core.settings.sessions import SessionSettings
 from navcore.ingest.io.categories import new_categories, per_distinct, tally
-from navcore.sessionize import routing, urls
-from navcore.sessionize.dataset import Kind, Routes
+from navcore.sessionize import masking, routing, urls
+from navcore.sessionize.dataset import Routes
 
 
 def page_urls(
-    views: pl.DataFrame, kind: Kind, settings: SessionSettings, known: Routes
+    views: pl.DataFrame, settings: SessionSettings, known: Routes, *, are_events: bool = True
 ) -> tuple[Ints, tuple[str, ...], Routes]:
     """Each view's position in the sorted distinct URLs, those URLs, and the routes in use.
 
-    A URL whose site is known starts with `//` and the site's name.
+    A URL whose site is known starts with `//` and the site's name. In sequences, which are not
+    events, names stay as they are spelled.
     """
-    if kind == "export":
-        return *encoded(views["url"]), known
+    if views.is_empty():
+        return np.empty(0, np.int32), (), known
     routes = set(known)
+    # In the order in which `per_distinct` gives the texts.
+    column = views["url"].fill_null("")
+    weights = tally(column)["count"]
 
     def cleaned(texts: pl.Series) -> pl.Series:
-        weights = texts.replace_strict(*tally(views["url"]))
         paths = urls.paths(texts)
         queries, found = routing.routing_queries(texts, paths, weights, settings, known)
         routes.update(found)
-        if kind == "events":
+        if are_events:
             texts = urls.decoded(paths).zip_with(urls.is_url(texts), texts)
-        return (per_distinct(texts, urls.without_private_parts) + queries).cast(new_categories())
+        return (per_distinct(texts, masking.without_private_parts) + queries).cast(new_categories())
 
-    codes, paths = encoded(per_distinct(views["url"], cleaned))
-    if kind == "events":
+    codes, paths = encoded(per_distinct(column, cleaned))
+    if are_events:
         codes, paths = _with_sites(codes, paths, *encoded(_sites(views)))
     return codes, paths, tuple(sorted(routes))
 

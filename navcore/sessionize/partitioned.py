@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,12 +24,12 @@ from navcore.ingest.detect.file_format import read_batches
 from navcore.ingest.io.categories import in_categories, in_categories_of, new_categories
 from navcore.ingest.io.source import Source
 from navcore.ingest.read import FileSummary, data_files, read_file, take_inventory
-from navcore.ingest.records import Inventory
+from navcore.ingest.records import Inventory, Records
+from navcore.sessionize.census import Census
 from navcore.sessionize.dataset import Dataset, Routes
-from navcore.sessionize.pipeline import assemble, ready_made_cut
-from navcore.sessionize.rules import FilteredPartition, FilteredViews, LogStatistics, Partition
+from navcore.sessionize.pipeline import assemble, ready_made
+from navcore.sessionize.rules import Cut, Partition
 from navcore.sessionize.scratch import as_text, fetch, store
-from navcore.sessionize.splitting import Cut, cut_into_sessions
 
 # Input that expands to more than this goes by way of the disk.
 IN_MEMORY_BYTES = 2**30
@@ -98,22 +99,15 @@ def _run(
     del spilled
     job = replace(job, schema=schema, inventory=inventory)
     places = sorted({int(file.name.split("-")[0]) for file in job.folder.glob("*-*")})
-    if inventory.layouts[0].ready_made:
-        return assemble(
-            [ready_made_cut(job.events(0))], None, inventory, job.settings.sessions, routes
-        )
-    partition = list(each(1, "Applying the rules", job.apply_rules, places))
-    statistics = LogStatistics.total([part.statistics for part in partition])
-    categories = new_categories()
+    if inventory.ready_made:
+        return ready_made(Records(job.events(0), inventory), job.settings.sessions, routes)
+    census = Census.total(list(each(1, "Counting visitors and pages", job.census, places)))
+    recoded = partial(in_categories, categories=new_categories())
     cuts = [
-        replace(
-            cut, filtered=replace(cut.filtered, kept=in_categories(cut.filtered.kept, categories))
-        )
-        for cut in each(
-            2, "Making sessions", job.cut, places, partition, [statistics] * len(places)
-        )
+        replace(cut, pieces=tuple(piece.with_tables(recoded) for piece in cut.pieces))
+        for cut in each(2, "Making sessions", job.cut, places, [census] * len(places))
     ]
-    return assemble(cuts, statistics, inventory, job.settings.sessions, routes)
+    return assemble(cuts, census, inventory, job.settings.sessions, routes)
 
 
 @dataclass(frozen=True)
@@ -147,7 +141,7 @@ class _Job:
             owner = pl.coalesce(
                 pl.col(name) for name in ("session", "visitor") if name in events.columns
             )
-            places = (owner.fill_null(0) % self.partitions) if is_raw else pl.lit(0)
+            places = (owner.fill_null(0) // 2**32 % self.partitions) if is_raw else pl.lit(0)
             pieces = events.with_columns(place=places).partition_by(
                 "place", as_dict=True, include_key=False
             )
@@ -172,35 +166,18 @@ class _Job:
             flush()
         return summaries, pl.concat(schemas, how="diagonal_relaxed")
 
-    def apply_rules(self, place: int) -> FilteredPartition:
-        """The views and the profiles stay on disk."""
-        partition = Partition(
-            self.events(place), self.inventory, self.settings.sessions
-        ).apply_rules()
-        store(partition.filtered.kept, self.folder / f"views{place}")
-        store(partition.profiles, self.folder / f"profiles{place}")
-        return FilteredPartition(
-            _portable(partition.filtered, pl.DataFrame()), pl.DataFrame(), partition.statistics
-        )
+    def census(self, place: int) -> Census:
+        return self.partition(place).census()
 
-    def cut(self, place: int, partition: FilteredPartition, statistics: LogStatistics) -> Cut:
-        views, profiles = (
-            fetch([self.folder / f"{name}{place}"]) for name in ("views", "profiles")
-        )
-        partition = FilteredPartition(
-            replace(partition.filtered, kept=views), profiles, partition.statistics
-        )
-        rules = self.settings.sessions
-        cut = cut_into_sessions(partition.judged(statistics, rules), rules)
-        return Cut(_portable(cut.filtered, cut.filtered.kept), cut.gaps)
+    def cut(self, place: int, census: Census) -> Cut:
+        cut = self.partition(place).cut(census)
+        return replace(cut, examples={why: as_text(rows) for why, rows in cut.examples.items()})
+
+    def partition(self, place: int) -> Partition:
+        return Partition(self.events(place), self.inventory, self.settings.sessions)
 
     def events(self, place: int) -> pl.DataFrame:
         return fetch(sorted(self.folder.glob(f"{place}-*")), self.schema)
-
-
-def _portable(filtered: FilteredViews, kept: pl.DataFrame) -> FilteredViews:
-    examples = {reason: as_text(rows) for reason, rows in filtered.examples.items()}
-    return FilteredViews(kept, filtered.dropped, examples)
 
 
 def _locally(task: Callable[..., Any], *columns: Sequence[Any]) -> Iterator[Any]:

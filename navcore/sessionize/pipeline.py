@@ -2,85 +2,150 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from navcore.core.arrays import Ints
+from navcore.core.arrays import Bools, offsets_of
 from navcore.core.ledger import REASONS, Ledger, NoPageViewError
 from navcore.core.sessions import Attribute, Sessions
 from navcore.core.settings.sessions import SessionSettings
 from navcore.core.threads import both
-from navcore.ingest.io.categories import per_distinct
-from navcore.ingest.records import ATTRIBUTE, MOST_EXAMPLES, Inventory, Records
-from navcore.sessionize import agents, referrers, splitting
-from navcore.sessionize.dataset import Dataset, Kind, PageNames, Routes
+from navcore.ingest.records import MOST_EXAMPLES, Inventory, Records
+from navcore.sessionize import sources, splitting
+from navcore.sessionize.attributes import session_attributes
+from navcore.sessionize.census import Census
+from navcore.sessionize.dataset import Dataset, PageNames, Routes
 from navcore.sessionize.export import exported_actions, exported_errors
 from navcore.sessionize.notes import notes_on_log
 from navcore.sessionize.page_names import fit_page_names
 from navcore.sessionize.page_urls import encoded, page_urls
-from navcore.sessionize.rules import FilteredViews, LogStatistics, Partition
+from navcore.sessionize.rules import Cut, Partition
+from navcore.sessionize.timeline import FILE
+from navcore.sessionize.viewed import viewed_sessions
 
 
 def sessionize(records: Records, settings: SessionSettings, routes: Routes = ()) -> Dataset:
     """Raises NoPageViewError if the rules leave nothing."""
-    if records.inventory.layouts[0].ready_made:
-        return assemble([ready_made_cut(records.events)], None, records.inventory, settings, routes)
-    partition = Partition(records.events, records.inventory, settings).apply_rules()
-    statistics = LogStatistics.total([partition.statistics])
-    cut = splitting.cut_into_sessions(partition.judged(statistics, settings), settings)
+    if records.inventory.ready_made:
+        return ready_made(records, settings, routes)
+    partition = Partition(records.events, records.inventory, settings)
+    census = partition.census()
+    cut = partition.cut(census)
     del partition
-    return assemble([cut], statistics, records.inventory, settings, routes)
+    return assemble([cut], census, records.inventory, settings, routes)
 
 
-def ready_made_cut(events: pl.DataFrame) -> splitting.Cut:
-    views = events.with_columns(first=splitting.changes(splitting.FILE, "session"))
-    return splitting.Cut(FilteredViews(views, {}, {}), np.empty(0))
+def ready_made(records: Records, settings: SessionSettings, routes: Routes) -> Dataset:
+    """Sequences and exports are sessions already, and no rule applies to them."""
+    inventory, has = records.inventory, records.events.columns.__contains__
+    first = pl.any_horizontal(key.ne_missing(key.shift()) for key in (FILE, pl.col("session")))
+    views = records.events.with_columns(first=first)
+    is_export = has("still_open")
+    if is_export:
+        page_ids, pages = encoded(views["url"])
+    else:
+        page_ids, pages, routes = page_urls(views, settings, routes, are_events=False)
+    offsets = np.append(views["first"].arg_true().to_numpy(), len(views)).astype(np.int64)
+    sessions = Sessions(
+        page_ids,
+        offsets,
+        pages,
+        views["time"].to_numpy() if has("time") else None,
+        session_attributes(views, [], are_final=is_export),
+        inventory.in_click_order,
+        views["still_open"].gather(offsets[1:] - 1).to_numpy() if is_export else None,
+        views["inserted"].fill_null(False).to_numpy() if has("inserted") else None,
+        exported_actions(views),
+        exported_errors(views),
+    )
+    # Each view is a record here, whether or not it was once inserted.
+    ledger = _ledger([], inventory, len(views), 0)
+    return Dataset(
+        sessions,
+        "export" if is_export else "sequences",
+        ledger,
+        inventory.plans,
+        PageNames(),
+        routes,
+    )
 
 
 def assemble(
-    cuts: Sequence[splitting.Cut],
-    statistics: LogStatistics | None,
+    cuts: Sequence[Cut],
+    census: Census,
     inventory: Inventory,
     settings: SessionSettings,
     routes: Routes,
 ) -> Dataset:
-    """Join the partitions' sessions. Ready-made sessions have no statistics."""
-    ledger = _ledger([cut.filtered for cut in cuts], inventory)
-    if not ledger.kept:
+    """Join the partitions' sessions."""
+    pieces = [piece for cut in cuts for piece in cut.pieces]
+    views = pl.concat((piece.views for piece in pieces), rechunk=True)
+    inserted = int(views["inserted"].sum())
+    ledger = _ledger(cuts, inventory, len(views) - inserted, inserted)
+    if views.is_empty():
         raise NoPageViewError(ledger)
-    views = pl.concat(cut.filtered.kept for cut in cuts)
-    if statistics is not None:
-        views = splitting.in_order_of_start(views)
-        if "time" in views.columns:
-            views = views.with_columns(
-                still_open=splitting.near_a_break(views, statistics.moments, settings)
-            )
-    is_export = "still_open" in views.columns
-    kind: Kind = "events" if statistics else "export" if is_export else "sequences"
-    (page_ids, pages, routes), (attributes, notes) = both(
-        lambda: page_urls(views, kind, settings, routes), lambda: _described(views)
+    order = splitting.order_of_start(views)
+    views = views[order.astype(np.uint32)]
+    rows = np.empty_like(order)
+    rows[order] = np.arange(len(order))
+    starts = offsets_of(np.array([len(piece.views) for piece in pieces]))
+
+    def in_order(tables: Sequence[pl.DataFrame]) -> pl.DataFrame:
+        moved = (
+            table.with_columns(view=rows[table["view"].to_numpy() + start])
+            for table, start in zip(tables, starts, strict=False)
+        )
+        return pl.concat(moved).sort("view", maintain_order=True)
+
+    def described() -> tuple[dict[str, Attribute], tuple[str, ...], Bools | None]:
+        own_sites = _own_sites(views, census)
+        return (
+            session_attributes(views, own_sites, are_final=False),
+            tuple(notes_on_log(views, census, own_sites)),
+            splitting.still_open(views, census.moments, settings)
+            if "time" in views.columns
+            else None,
+        )
+
+    actions, errors = (
+        in_order([piece.actions for piece in pieces]),
+        in_order([piece.errors for piece in pieces]),
     )
-    sessions = _sessions(views, page_ids, pages, attributes, inventory)
-    ignores_case = all(layout.ignores_case for layout in inventory.layouts)
+    (sessions, routes), (attributes, notes, still_open) = both(
+        lambda: viewed_sessions(views, actions, errors, settings, routes), described
+    )
+    sessions = replace(
+        sessions,
+        attributes=attributes,
+        in_click_order=inventory.in_click_order,
+        still_open=still_open,
+    )
     return Dataset(
         sessions,
-        kind,
+        "events",
         ledger,
         inventory.plans,
-        fit_page_names(sessions, ignores_case=ignores_case) if statistics else PageNames(),
+        fit_page_names(sessions, ignores_case=inventory.ignores_case),
         routes,
-        tuple(notes),
-        np.concatenate([cut.gaps for cut in cuts]),
+        notes,
+        np.concatenate([piece.gaps for piece in pieces]),
     )
 
 
-def _ledger(parts: Sequence[FilteredViews], inventory: Inventory) -> Ledger:
-    counts: Counter[str] = sum((Counter(part.dropped) for part in parts), Counter())
+def _own_sites(views: pl.DataFrame, census: Census) -> list[str]:
+    if "referrer" not in views.columns:
+        return []
+    return census.own_sites or sources.usual_sites(views["referrer"].filter(~views["first"]))
+
+
+def _ledger(cuts: Sequence[Cut], inventory: Inventory, kept: int, inserted: int) -> Ledger:
+    counts: Counter[str] = sum((Counter(cut.dropped) for cut in cuts), Counter())
     dropped = {reason: counts[reason] for reason in REASONS if counts[reason]}
     examples = {"unreadable": inventory.unreadable_examples}
     for reason in dropped:
-        records = pl.concat(part.examples[reason] for part in parts if reason in part.examples)
+        records = pl.concat(cut.examples[reason] for cut in cuts if reason in cut.examples)
         fields = [
             name
             for name in ("time", "event", "method", "url", "status", "agent")
@@ -96,46 +161,4 @@ def _ledger(parts: Sequence[FilteredViews], inventory: Inventory) -> Ledger:
                 pl.concat_str(fields, separator=" ", ignore_nulls=True).str.head(500)
             ).to_series()
         )
-    kept = sum(len(part.kept) for part in parts)
-    return Ledger(inventory.read, kept, dropped, inventory.unreadable, examples)
-
-
-def _described(views: pl.DataFrame) -> tuple[dict[str, Attribute], list[str]]:
-    """The attributes of the sessions, and the notes on the log."""
-    is_first, has = views["first"], views.columns.__contains__
-    columns, sites = {}, []
-    if has("agent"):
-        columns["device"] = per_distinct(views["agent"].filter(is_first), agents.devices)
-    if has("referrer") and views["referrer"].null_count() < len(views):
-        sites = referrers.own_sites(views["referrer"].filter(~is_first))
-        columns["source"] = referrers.traffic_sources(views["referrer"].filter(is_first), sites)
-    if given := [name for name in views.columns if name.startswith(ATTRIBUTE)]:
-        by_session = views.group_by(pl.col("first").cum_sum(), maintain_order=True)
-        values = by_session.agg(pl.col(given).first(ignore_nulls=True))
-        columns |= {name.removeprefix(ATTRIBUTE): values[name] for name in given}
-    attributes = {name: Attribute(*encoded(column)) for name, column in columns.items()}
-    known = {name: found for name, found in attributes.items() if found.values != ("",)}
-    return known, list(notes_on_log(views, sites))
-
-
-def _sessions(
-    views: pl.DataFrame,
-    page_ids: Ints,
-    pages: tuple[str, ...],
-    attributes: dict[str, Attribute],
-    inventory: Inventory,
-) -> Sessions:
-    has = views.columns.__contains__
-    offsets = np.append(views["first"].arg_true().to_numpy(), len(views)).astype(np.int64)
-    return Sessions(
-        page_ids,
-        offsets,
-        pages,
-        views["time"].to_numpy() if has("time") else None,
-        attributes,
-        all(layout.in_click_order for layout in inventory.layouts),
-        views["still_open"].gather(offsets[1:] - 1).to_numpy() if has("still_open") else None,
-        views["inserted"].fill_null(False).to_numpy() if has("inserted") else None,
-        exported_actions(views),
-        exported_errors(views),
-    )
+    return Ledger(inventory.read, kept, dropped, inventory.unreadable, examples, inserted)

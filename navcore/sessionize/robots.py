@@ -1,93 +1,174 @@
-"""Robots that do not give their names, known by how they behave."""
+"""Robots that do not give their names, known by what one visitor or one address does."""
 
+from functools import cached_property
+
+import numpy as np
 import polars as pl
+
+from navcore.core.arrays import Bools, Ints
+from navcore.sessionize.distinct import Distinct
+from navcore.sessionize.page_loads import PageLoads
+from navcore.sessionize.record_kinds import Kind
+from navcore.sessionize.timeline import DAY, SECOND, run_starts
 
 # Rates and rhythms are judged only on this many page requests.
 EVIDENCE = 20
-_SECOND = 1_000_000
-_HUMANLY_FAST = 40 * _SECOND
-# Someone who clicks through this many pages sends a referrer with some of them.
-_PAGES_WITHOUT_REFERRER = 4
+_HUMANLY_FAST = 40 * SECOND
+_READING = 1800 * SECOND
+_FEWEST_AGENTS = 5
+_FEWEST_MISSES = 3
 
 
-def visitor_profiles(requests: pl.DataFrame) -> pl.DataFrame:
-    """One row for each visitor. `requests` has the marks that `rules.Partition` makes."""
-    return requests.group_by("visitor").agg(
-        pl.col("agent").first(),
-        pl.col(
-            "loads_asset", "loads_more_than_icon", "embeds_asset", "is_cached", "reads_robots_file"
-        ).any(),
-        pages=pl.col("is_page").sum(),
-        referred=(pl.col("is_page") & pl.col("has_referrer")).sum(),
-    )
+class Behaviour:
+    """Each verdict is a mask of places.
 
-
-def agent_census(profiles: pl.DataFrame) -> pl.DataFrame:
-    """For each agent: its visitors that asked for a page, and how many of them loaded assets."""
-    return (
-        profiles.filter(pl.col("pages") > 0)
-        .group_by("agent")
-        .agg(
-            visitors=pl.len(),
-            loaders=pl.col("loads_more_than_icon").sum(),
-            embedders=pl.col("embeds_asset").sum(),
-        )
-        .with_columns(pl.col("agent").cast(pl.String))
-    )
-
-
-def timing(pages: pl.DataFrame, profiles: pl.DataFrame) -> pl.DataFrame:
-    """For the visitors with enough page requests: `is_hurried` and `is_clockwork`."""
-    busy = profiles.filter(pl.col("pages") >= EVIDENCE)["visitor"]
-    time = pl.col("time")
-    # A monitor may fetch a few pages in each round.
-    gap = time.diff().filter(time.diff() >= 5 * _SECOND)
-    on_the_beat = (gap - gap.median()).abs() <= pl.max_horizontal(gap.median() * 0.05, _SECOND)
-    return (
-        pages.filter(pl.col("visitor").is_in(busy.implode()))
-        .sort("time")
-        .group_by("visitor")
-        .agg(
-            is_hurried=(time.diff(EVIDENCE - 1) < _HUMANLY_FAST).any(),
-            is_clockwork=(on_the_beat.mean() >= 0.8) & (gap.len() >= EVIDENCE // 2),
-        )
-    )
-
-
-def assetless(profiles: pl.DataFrame, census: pl.DataFrame) -> pl.Series:
-    """The visitors that load no asset, on a site whose visitors do, with no sign of a cache.
-
-    A person with a full cache loads none either, so one more thing must be amiss: many pages and
-    no referrer, or a browser name under which hardly anyone loads assets.
+    It holds for one spell: a visitor's requests up to a silence of a day. Addresses change hands,
+    and a log that is read month by month should lose the same visitors as one read whole.
     """
-    loaders, visitors = int(census["loaders"].sum()), int(census["visitors"].sum())
-    if loaders < max(3, 0.1 * visitors):
-        return profiles["visitor"].clear()
-    pages, referred = pl.col("pages"), pl.col("referred")
-    suspects = profiles.filter(~pl.col("is_cached")).with_columns(pl.col("agent").cast(pl.String))
-    loads_none = ~pl.col("loads_asset")
-    if census["agent"].is_null().all():  # the common format, which has no referrers either
-        return suspects.filter(loads_none, pages >= EVIDENCE)["visitor"]
-    # Crawlers fetch assets too, but a browser names the page that needs them.
-    proof, provers = (
-        ("embeds_asset", "embedders")
-        if census["embedders"].sum() * 2 > loaders
-        else ("loads_asset", "loaders")
-    )
-    is_browser = pl.col("agent").str.contains("^(Mozilla|Opera|Lynx|w3m)").fill_null(False)
-    # Where most assets are served elsewhere, few people load any, and an agent proves nothing.
-    is_telling = _share_among_people(census[provers], census["visitors"]) >= 0.5
-    is_disguise = (
-        (pl.col(provers) < 0.3 * pl.col("visitors")) & (pl.col("visitors") >= 3) & is_telling
-    )
-    stands_out = (pages >= _PAGES_WITHOUT_REFERRER) | ((pl.col(provers) == 0) & is_telling)
-    never_referred = (referred == 0) & ((loads_none & stands_out) | (pages >= EVIDENCE))
-    suspects = suspects.join(census, on="agent", how="left", nulls_equal=True)
-    return suspects.filter(~pl.col(proof), never_referred | is_disguise | ~is_browser)["visitor"]
 
+    def __init__(self, loads: PageLoads, agent: Distinct) -> None:
+        """`agent` has one row for each owner."""
+        self.loads, self.timeline, self.agent = loads, loads.timeline, agent
+        timeline = loads.timeline
+        is_first = run_starts(timeline.owners)
+        is_first[1:] |= np.diff(timeline.times) > DAY
+        self._spell_starts = np.flatnonzero(is_first)
+        self._spell_lengths = np.diff(self._spell_starts, append=len(timeline))
+        self.has_assets = self.any_by_owner(loads.embeds_asset)
+        self.loads_content = self.any_by_owner(timeline.kinds == Kind.ASSET)
+        documents = loads.documents
+        self.pages = documents[
+            (timeline.kinds[documents] == Kind.PAGE) & timeline.succeeded[documents]
+        ]
 
-def _share_among_people(provers: pl.Series, visitors: pl.Series) -> float:
-    """The share of the others who load assets, under the agent of someone who does."""
-    provers = provers.cast(pl.Float64)
-    pairs = float((provers * (visitors - 1)).sum())
-    return float((provers * (provers - 1)).sum()) / pairs if pairs else 1
+    def any_by_owner(self, marks: Bools) -> Bools:
+        found: Bools = np.logical_or.reduceat(marks, self.timeline.starts)
+        return found
+
+    def count_by_owner(self, places: Ints) -> Ints:
+        return np.bincount(self.timeline.owners.take(places), minlength=len(self.timeline.starts))
+
+    def _spells_of(self, places: Ints) -> Ints:
+        return np.searchsorted(self._spell_starts, places, "right") - 1
+
+    def _whole(self, spells: Ints) -> Bools:
+        is_caught = np.zeros(len(self._spell_starts), np.bool_)
+        is_caught[spells] = True
+        return np.repeat(is_caught, self._spell_lengths)
+
+    @cached_property
+    def clicks(self) -> Bools:
+        """For each owner, whether they followed a link from one page to another."""
+        loads, timeline = self.loads, self.timeline
+        pages = self.pages[loads.parents.take(self.pages) >= 0]
+        parents = loads.parents.take(pages)
+        is_click = timeline.keys(pages) != timeline.keys(parents)
+        # A spammer's site has a home page too, and a link there is none from a page just seen.
+        from_root = np.flatnonzero(loads.referrers.is_root.take(loads.referrer_ids.take(pages)))
+        is_click[from_root] &= timeline.are_close(parents[from_root], pages[from_root], _READING)
+        is_click &= loads.referrer_ids.take(pages) != loads.referrer_ids.take(parents)
+        return self.count_by_owner(pages[is_click]) > 0
+
+    @cached_property
+    def reads_robots_file(self) -> Bools:
+        """A crawler reads it first. A browser's extension does so once a page has loaded."""
+        reads = np.flatnonzero(self.timeline.kinds == Kind.ROBOTS_FILE)
+        spells = self._spells_of(reads)
+        if len(reads):
+            embedded = np.flatnonzero(self.loads.embeds_asset)
+            earlier = np.searchsorted(embedded, reads)
+            spells = spells[earlier == np.searchsorted(embedded, self._spell_starts[spells])]
+        return self._whole(spells)
+
+    @cached_property
+    def scans(self) -> Bools:
+        """Loads no assets, and asks for secrets, or mostly for pages that do not exist."""
+        timeline = self.timeline
+        is_bare = ~self.has_assets if self.has_assets.any() else ~self.loads_content
+        asked = np.flatnonzero(np.repeat(is_bare, np.diff(timeline.starts, append=len(timeline))))
+        # Where a link leads is the site's doing.
+        typed = asked[self.loads.parents[asked] < 0]
+        probes = typed[timeline.url_facts.is_probe[timeline.url.ids[typed]]]
+        missed = typed[np.isin(timeline.statuses[typed], (400, 403, 404))]
+        missed = missed[
+            (timeline.kinds[missed] != Kind.ICON) & (timeline.kinds[missed] != Kind.ASSET)
+        ]
+        pairs = np.unique(self._spells_of(missed) << 32 | timeline.path_keys(missed))
+        misses = np.bincount(pairs >> 32, minlength=len(self._spell_starts))
+        pages = np.bincount(
+            self._spells_of(self.pages[is_bare[timeline.owners[self.pages]]]), minlength=len(misses)
+        )
+        guessing = np.flatnonzero((misses >= _FEWEST_MISSES) & (misses >= pages))
+        return self._whole(np.append(self._spells_of(probes), guessing))
+
+    def timing(self, pages: Ints) -> tuple[Bools, Bools]:
+        """Who asks for these `pages` too fast, and who at fixed intervals."""
+        pages = pages[
+            (self.count_by_owner(pages) >= EVIDENCE).take(self.timeline.owners.take(pages))
+        ]
+        spells, times = self._spells_of(pages), self.timeline.times[pages]
+        last = EVIDENCE - 1
+        is_hurried = (spells[last:] == spells[:-last]) & (
+            times[last:] - times[:-last] < _HUMANLY_FAST
+        )
+        # A monitor may fetch a few pages in each round.
+        gaps = np.diff(times, prepend=0)
+        is_pause = ~run_starts(spells) & (gaps >= 5 * SECOND)
+        is_pause &= np.bincount(spells)[spells] >= EVIDENCE
+        gap, usual = pl.col("gap"), pl.col("gap").median().over("spell")
+        rhythms = (
+            pl.DataFrame({"spell": spells[is_pause], "gap": gaps[is_pause]})
+            .with_columns(on_beat=(gap - usual).abs() <= (usual * 0.05).clip(SECOND))
+            .group_by("spell")
+            .agg(is_regular=(pl.col("on_beat").mean() >= 0.8) & (pl.len() >= EVIDENCE // 2))
+        )
+        regular = rhythms.filter("is_regular")["spell"].to_numpy()
+        return self._whole(spells[last:][is_hurried]), self._whole(regular)
+
+    @cached_property
+    def _address_days(self) -> pl.DataFrame:
+        """For each spell with a page: the agents at its address that day, and how many browse.
+
+        A visitor browses who loads a page's assets or follows a link.
+        """
+        timeline = self.timeline
+        has_page = np.zeros(len(timeline), np.bool_)
+        has_page[self.pages] = True
+        spells = np.flatnonzero(np.logical_or.reduceat(has_page, self._spell_starts))
+        starts = self._spell_starts[spells]
+        browses = (self.loads_content | self.clicks)[timeline.owners[starts]]
+        table = pl.DataFrame(
+            {
+                "spell": spells,
+                "address": timeline.column("visitor", starts) // 2**32,
+                "day": timeline.times[starts] // DAY,
+                "browses": browses,
+            }
+        )
+        day = pl.col("address") * 2**20 + pl.col("day").cast(pl.UInt64, wrap_numerical=True)
+        return table.with_columns(
+            agents=pl.len().over(day), browsing=pl.col("browses").sum().over(day)
+        )
+
+    def address_census(self) -> pl.DataFrame:
+        """How many of the visitors that are alone at their address browse."""
+        alone = self._address_days.filter(pl.col("agents") == 1)
+        return alone.select(visitors=pl.len(), browsing=pl.col("browses").sum())
+
+    def rotates_agents(self, census: pl.DataFrame | None = None) -> Bools:
+        """Many agents at one address, of which hardly any browses. The people in an office do.
+
+        Without the `census`, this gives every suspect.
+        """
+        agents, idle = pl.col("agents"), pl.col("agents") - pl.col("browsing")
+        fewest = float(_FEWEST_AGENTS)
+        if census is not None:
+            visitors, browsing = census.row(0)
+            # So many people in a row would fail to browse in one case in a hundred.
+            share = min(browsing / visitors, 0.6) if browsing >= 3 else 0
+            fewest = max(fewest, round(np.log(0.01) / np.log1p(-share))) if share else np.inf
+            is_unusual = pl.col("browsing") < share / 3 * agents
+        else:
+            is_unusual = idle >= 0.8 * agents
+        caught = self._address_days.filter(~pl.col("browses"), idle >= fewest, is_unusual)
+        return self._whole(caught["spell"].to_numpy())

@@ -3,7 +3,7 @@
 import polars as pl
 
 from navcore.core.settings.sessions import SessionSettings
-from navcore.sessionize import urls
+from navcore.sessionize import masking, urls
 from navcore.sessionize.dataset import Routes
 
 _USUAL = (
@@ -52,12 +52,12 @@ def routing_queries(
         routes = routes.vstack(_detected(pairs, int(views.sum()))).unique()
     is_kept |= pl.struct("path", "name").is_in(routes.to_struct().implode())
     pairs = pairs.filter(is_kept).sort("index", "name")
-    values = urls.masked(urls.decoded(pairs["value"]))
+    values = masking.masked(urls.decoded(pairs["value"]))
     values = values.zip_with(values.str.contains(_PLAIN_VALUE), pl.Series([":other"]))
     spelled = pairs.select("index", query=pl.col("name") + "=" + values)
     kept = spelled.group_by("index").agg(query="?" + pl.col("query").str.join("&"))
     return queries.scatter(kept["index"], kept["query"]), tuple(
-        routes.with_columns(urls.without_private_parts(routes["path"])).rows()
+        routes.with_columns(masking.without_private_parts(routes["path"])).rows()
     )
 
 

@@ -1,249 +1,218 @@
 """Which records are page views by people. Each other record is dropped for exactly one reason."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from navcore.core.arrays import Ints
-from navcore.core.ledger import SWITCHES
+from navcore.core.arrays import Bools, Floats, Ints
+from navcore.core.ledger import REASONS
 from navcore.core.settings.sessions import SessionSettings
-from navcore.core.threads import both
-from navcore.ingest.io.categories import per_distinct
-from navcore.ingest.records import MOST_EXAMPLES, ROWS_PER_FILE, Inventory, is_view_event
-from navcore.sessionize import agents, referrers, robots, urls
+from navcore.core.threads import in_order
+from navcore.ingest.records import Inventory
+from navcore.sessionize import cohorts, completion, exclusions, page_loads, splitting
+from navcore.sessionize.beside import Beside
+from navcore.sessionize.census import Census, moments_of
+from navcore.sessionize.marking import MarkedEvents
+from navcore.sessionize.reasons import KEPT
+from navcore.sessionize.record_kinds import Kind
+from navcore.sessionize.robots import Behaviour
+from navcore.sessionize.splitting import Views
+from navcore.sessionize.staff import staff_members
+from navcore.sessionize.unseen import UnseenRequests
+from navcore.sessionize.view_table import view_table
 
-_MINUTE = 60_000_000
-
-
-@dataclass(frozen=True)
-class LogStatistics:
-    """What the rules must know about the whole log. Statistics of its parts add up."""
-
-    census: pl.DataFrame
-    # The first and last record of each minute, which is enough to find breaks in the log.
-    moments: Ints
-
-    @classmethod
-    def total(cls, parts: Sequence["LogStatistics"]) -> "LogStatistics":
-        return cls(
-            pl.concat(part.census for part in parts).group_by("agent").sum(),
-            np.unique(np.concatenate([part.moments for part in parts])),
-        )
+# From so many events on, the visitors are split between two threads.
+SHARED_FROM = 100_000
 
 
 @dataclass(frozen=True)
-class FilteredViews:
-    kept: pl.DataFrame
+class Piece:
+    """The sessions of some visitors."""
+
+    views: pl.DataFrame
+    # In these two, `view` is a row of `views`.
+    actions: pl.DataFrame
+    errors: pl.DataFrame
+    # Seconds between one visitor's views, where the timeout decides whether they are one session.
+    gaps: Floats
+
+    def with_tables(self, change: Callable[[pl.DataFrame], pl.DataFrame]) -> "Piece":
+        return Piece(change(self.views), change(self.actions), change(self.errors), self.gaps)
+
+
+@dataclass(frozen=True)
+class Cut:
+    """What became of a partition's records."""
+
+    pieces: tuple[Piece, ...]
     dropped: dict[str, int]
     # The first few records dropped for each reason.
     examples: dict[str, pl.DataFrame]
 
-    def without(self, views: pl.DataFrame, caught: pl.Series, reason: str) -> "FilteredViews":
-        """`views` are the kept ones in any order, and those `caught` among them go too."""
-        gone = views.filter(caught)
-        return FilteredViews(
-            views.filter(~caught),
-            self.dropped | {reason: len(gone)},
-            self.examples | {reason: gone.bottom_k(MOST_EXAMPLES, by="row")},
-        )
-
-
-@dataclass(frozen=True)
-class FilteredPartition:
-    """A partition after every rule but the last, which needs the statistics of the whole log."""
-
-    filtered: FilteredViews
-    # Empty where visitors are not judged.
-    profiles: pl.DataFrame
-    statistics: LogStatistics
-
-    def judged(self, whole: LogStatistics, settings: SessionSettings) -> FilteredViews:
-        if self.profiles.is_empty() or not settings.drop_assetless:
-            return self.filtered
-        views, reason = self.filtered.kept, "never loads an asset"
-        caught = views.select(_among(robots.assetless(self.profiles, whole.census))).to_series()
-        return self.filtered.without(views, caught, reason)
-
 
 class Partition:
-    """Events that include everything of their visitors: a whole log, or a share of its visitors."""
+    """Events that include everything from their addresses: a whole log, or a share of it.
+
+    The rules take two steps. Every partition gives its `census`, and is then `cut` with the total.
+    """
 
     def __init__(
         self, events: pl.DataFrame, inventory: Inventory, settings: SessionSettings
     ) -> None:
-        self._events = _with_session_owners(events)
-        self._inventory, self._settings = inventory, settings
-        self._has = events.columns.__contains__
-        # Behaviour is judged in server logs only. Analytics tools see browsers that run scripts.
-        self._judges_visitors = (
-            self._has("visitor")
-            and self._has("time")
-            and self._has("status")
-            and not self._has("session")
+        self._marked = marked = MarkedEvents(events, inventory, settings)
+        shares = [marked.is_left]
+        if len(events) >= SHARED_FROM and "visitor" in events.columns:
+            is_upper = (marked.events["visitor"] >= 2**63).fill_null(False).to_numpy()
+            shares = [marked.is_left & is_upper, marked.is_left & ~is_upper]
+        self._shares = list(in_order(lambda chosen: _Visitors(marked, chosen, settings), shares))
+
+    def census(self) -> Census:
+        parts = [
+            Census(np.empty(0, np.int64), tables)
+            for tables in in_order(_Visitors.census, self._shares)
+        ]
+        return Census.total([Census(moments_of(self._marked.events)), *parts])
+
+    def cut(self, census: Census) -> Cut:
+        pieces = tuple(in_order(lambda share: share.cut(census), self._shares))
+        return Cut(pieces, *self._marked.reasons.tally(self._marked.events))
+
+
+class _Visitors:
+    """The rules that look at all the records of a visitor, for the `chosen` events."""
+
+    def __init__(self, marked: MarkedEvents, chosen: Bools, settings: SessionSettings) -> None:
+        self._settings, self._has = settings, marked.events.columns.__contains__
+        self._reasons, self._loads = marked.reasons, marked.page_loads(chosen)
+        self._timeline = timeline = self._loads.timeline
+        self._agent = marked.agent.at(timeline.records[timeline.starts])
+        self._browsers = marked.browsers[self._agent.ids]
+        self._infers = marked.is_server_log and len(timeline) > 0
+        self._judges = self._infers and self._has("visitor") and not self._has("session")
+
+    def census(self) -> dict[str, pl.DataFrame]:
+        tables = {}
+        if self._infers:
+            tables["sites"] = self._loads.site_census()
+            tables["pages"] = self._unseen.page_census()
+            tables["prefetches"] = self._unseen.prefetch_census()
+        if self._judges:
+            behaviour = self._behaviour
+            # Robots that give themselves away would spoil the counts of the people beside them.
+            is_known = behaviour.reads_robots_file | behaviour.scans | behaviour.rotates_agents()
+            pages = behaviour.pages[~is_known[behaviour.pages]]
+            profiles = cohorts.visitor_profiles(behaviour, pages)
+            tables["visitors"] = cohorts.visitor_census(profiles)
+            tables["arrivals"] = cohorts.arrival_census(profiles)
+            tables["addresses"] = behaviour.address_census()
+        return tables
+
+    def cut(self, census: Census) -> Piece:
+        timeline, loads, settings = self._timeline, self._loads, self._settings
+        is_person = self._drop_robots(census, self._drop_unseen(census))
+        is_staff = staff_members(timeline, is_person, settings)
+        if settings.drop_staff:
+            self._drop("staff", is_staff[timeline.owners])
+            is_person &= ~is_staff[timeline.owners]
+        reasons = self._reasons.codes.take(timeline.records)
+        views = Views.of(np.flatnonzero(reasons == KEPT))
+        was_seen = reasons == KEPT
+        if self._infers:
+            is_prefetch = (reasons == REASONS.index("prefetch")) & timeline.succeeded & is_person
+            views = completion.with_shown_prefetches(views, loads, np.flatnonzero(is_prefetch))
+            shown = views.places[(views.at != views.places) & ~views.inserted]
+            self._reasons.codes[timeline.records[shown]] = KEPT
+            was_seen |= is_prefetch
+        views, gaps = splitting.cut_into_sessions(views, timeline, settings)
+        if self._has("time") and not splitting.has_dates_only(census.moments):
+            views = self._without(views, splitting.reloads(views, timeline, settings), "reload")
+        if settings.exclude_referrers:
+            views = self._without(views, self._is_referred_by_excluded(views), "excluded")
+        is_own, timeout = loads.referrers.on(census.own_sites), splitting.timeout_of(settings)
+        beside = Beside(loads, is_person & (reasons != KEPT), is_own, timeout)
+        if self._infers and settings.complete_paths and len(views):
+            trusted = loads.referrers.on(page_loads.sites_that_name_pages(census.tables["sites"]))
+            views = completion.completed(views, loads, trusted, beside.clicks(views), was_seen)
+        if settings.exclude_pages:
+            views = self._without(views, self._is_on_excluded_page(views), "excluded")
+        return Piece(
+            view_table(views, timeline, is_staff), beside.actions(views), beside.errors(views), gaps
         )
 
-    def apply_rules(self) -> FilteredPartition:
-        profiles = self._profiles if self._judges_visitors else pl.DataFrame()
-        filtered, statistics = both(self._filtered_views, self._statistics)
-        return FilteredPartition(filtered, profiles, statistics)
+    def _drop(self, reason: str, places: Ints | Bools) -> None:
+        self._reasons.drop(reason, self._timeline.records[places])
 
-    def _filtered_views(self) -> FilteredViews:
-        events = self._events
-        kept = pl.repeat(True, len(events), eager=True)
-        dropped, examples = {}, {}
-        for reason, rule in self._rules():
-            if reason not in SWITCHES or getattr(self._settings, SWITCHES[reason]):
-                caught = kept & events.select(rule()).to_series().fill_null(False)
-                if count := int(caught.sum()):
-                    dropped[reason] = count
-                    examples[reason] = events[caught.arg_true().head(MOST_EXAMPLES)]
-                    kept &= ~caught
-        views = _oldest_file_first(events.filter(kept), self._inventory)
-        if self._has("event"):
-            views = views.with_columns(url=pl.coalesce("url", "event"))
-        return FilteredViews(views, dropped, examples)
-
-    def _statistics(self) -> LogStatistics:
-        moments = np.empty(0, np.int64)
-        if self._has("time"):
-            minutes = self._events.group_by(minute=pl.col("time") // _MINUTE).agg(
-                first=pl.col("time").min(), last=pl.col("time").max()
-            )
-            moments = minutes.drop("minute").to_numpy().ravel()
-        no_census = pl.DataFrame(schema={"agent": pl.String})
-        census = robots.agent_census(self._profiles) if self._judges_visitors else no_census
-        return LogStatistics(census, moments)
-
-    def _rules(self) -> Iterator[tuple[str, Callable[[], pl.Expr | pl.Series]]]:
-        has, status = self._has, pl.col("status")
-        yield "duplicate", self._is_duplicate
-        if has("event") and self._inventory.marks_page_views:
-            yield (
-                "not a page view event",
-                lambda: ~per_distinct(self._events["event"], is_view_event),
-            )
-        yield "no visitor", self._has_no_owner
-        if has("method"):
-            yield "not a GET request", lambda: (pl.col("method") != "GET") | (pl.col("url") == "")
-        yield "asset", lambda: self._url_kinds["asset"] | self._flag("is_asset")
-        yield "feed or API call", lambda: self._url_kinds["feed"] | self._flag("is_feed")
-        yield "prefetch", lambda: self._flag("is_prefetch")
-        if has("status"):
-            yield "redirect", lambda: status.is_between(300, 399) & (status != 304)
-            yield "error", lambda: ~status.is_between(200, 399)
-        yield "named robot", lambda: self._is_named_robot
-        if self._judges_visitors:
-            yield (
-                "read robots.txt",
-                lambda: _among(self._profiles.filter("reads_robots_file")["visitor"]),
-            )
-            yield "inhuman rate", lambda: _among(self._timing.filter("is_hurried")["visitor"])
-            yield "clockwork", lambda: _among(self._timing.filter("is_clockwork")["visitor"])
-
-    def _is_duplicate(self) -> pl.Expr:
-        row = pl.col("row")
-        repeated = row < 0
-        if any(self._inventory.repeated_starts):
-            starts = pl.lit(pl.Series(self._inventory.repeated_starts, dtype=pl.Int64))
-            repeated = row % ROWS_PER_FILE < starts.gather(row // ROWS_PER_FILE)
-        if self._has("identity"):
-            same = pl.struct(
-                pl.col("^(identity|visitor|session|event|url)$"), repeated.alias("repeated")
-            ).hash()
-            repeated |= pl.col("identity").is_not_null() & ~same.is_first_distinct()
-        return repeated
-
-    def _has_no_owner(self) -> pl.Expr:
-        return pl.col("visitor" if self._has("visitor") else "session").is_null()
-
-    def _flag(self, name: str) -> pl.Series:
-        return (
-            self._events[name].fill_null(False)
-            if self._has(name)
-            else pl.repeat(False, len(self._events), eager=True)
-        )
+    def _without(self, views: Views, caught: Bools, reason: str) -> Views:
+        self._drop(reason, views.places[caught & ~views.inserted])
+        return views.where(~caught)
 
     @cached_property
-    def _url_kinds(self) -> pl.DataFrame:
-        return per_distinct(self._events["url"], urls.kinds).struct.unnest()
+    def _behaviour(self) -> Behaviour:
+        return Behaviour(self._loads, self._agent)
 
     @cached_property
-    def _is_named_robot(self) -> pl.Series:
-        if not self._has("agent"):
-            return self._flag("is_robot")
-        by_name = per_distinct(self._events["agent"], agents.is_named_robot)
-        if not self._has("status"):  # an app sends its events through a library that is on the list
-            by_name &= per_distinct(self._events["url"], urls.is_url)
-        return by_name | self._flag("is_robot")
+    def _unseen(self) -> UnseenRequests:
+        return UnseenRequests(self._loads, self._browsers, self._behaviour.has_assets)
 
-    @cached_property
-    def _requests(self) -> pl.DataFrame:
-        """What is not by a named robot, with the marks that behaviour is judged on."""
-        referrer = self._events.get_column(
-            "referrer", default=pl.repeat("", len(self._events), eager=True)
+    def _drop_unseen(self, census: Census) -> Bools:
+        """The places of what browsers asked for by themselves, even if the rules are off."""
+        is_unseen: Bools = self._timeline.kinds == Kind.PREFETCH
+        if self._infers:
+            is_unseen[self._unseen.prefetched(census.tables["prefetches"])] = True
+            embedded = self._unseen.embedded(census.tables["pages"])
+            is_unseen[embedded] = False
+            self._drop("prefetch", is_unseen)
+            self._drop("background request", embedded)
+            self._drop("background request", self._loads.is_later_part)
+            is_unseen[embedded] = True
+        return is_unseen
+
+    def _drop_robots(self, census: Census, is_unseen: Bools) -> Bools:
+        """The places of those who are left."""
+        is_person = np.ones(len(self._timeline), np.bool_)
+        for reason, caught in self._robots(census, is_unseen) if self._judges else ():
+            if self._reasons.applies(reason):
+                self._drop(reason, caught)
+                is_person &= ~caught
+        return is_person
+
+    def _robots(self, census: Census, is_unseen: Bools) -> Iterator[tuple[str, Bools]]:
+        behaviour, timeline = self._behaviour, self._timeline
+        pages = behaviour.pages[~is_unseen[behaviour.pages]]
+        yield "read robots.txt", behaviour.reads_robots_file
+        yield from zip(("inhuman rate", "clockwork"), behaviour.timing(pages), strict=True)
+        yield "rotating agent", behaviour.rotates_agents(census.tables["addresses"])
+        yield "scanner", behaviour.scans
+        profiles = cohorts.visitor_profiles(behaviour, pages)
+        groups = cohorts.Cohorts(census.tables, census.own_sites)
+        lengths = np.diff(timeline.starts, append=len(timeline))
+        for reason, caught in (
+            ("scanner", groups.guessers(profiles)),
+            ("referrer spam", groups.referrer_spam(profiles)),
+            ("never loads an asset", groups.assetless(profiles)),
+        ):
+            is_robot = np.zeros(len(lengths), np.bool_)
+            is_robot[profiles["owner"].to_numpy()[caught]] = True
+            yield reason, np.repeat(is_robot, lengths)
+
+    def _is_referred_by_excluded(self, views: Views) -> Bools:
+        """Whole sessions go, or their later pages would pass for entries."""
+        loads = self._loads
+        is_listed = exclusions.on_sites(loads.referrers.hosts, self._settings.exclude_referrers)
+        came_by = is_listed.to_numpy()[loads.referrer_ids[views.places]]
+        return np.isin(views.sessions, views.sessions[came_by])
+
+    def _is_on_excluded_page(self, views: Views) -> Bools:
+        loads, timeline = self._loads, self._timeline
+        own, named = (
+            exclusions.under_pages(facts.paths, self._settings.exclude_pages).to_numpy()
+            for facts in (timeline.url_facts, loads.referrers.urls)
         )
-        kinds, others = both(
-            lambda: self._url_kinds,
-            lambda: (self._is_named_robot, per_distinct(referrer, referrers.marks).struct),
+        return np.where(
+            views.is_referrer,
+            named[loads.referrer_ids[views.places]],
+            own[timeline.url.ids[views.places]],
         )
-        is_named, referred = others
-        status = pl.col("status")
-        is_asset = pl.lit(kinds["asset"] | self._flag("is_asset"))
-        is_get = pl.col("method") == "GET" if self._has("method") else pl.lit(True)
-        is_page = (
-            is_get
-            & ~is_asset
-            & ~kinds["feed"]
-            & ~self._flag("is_feed")
-            & ~self._flag("is_prefetch")
-            & (status.is_between(200, 299) | (status == 304))
-        )
-        is_content = is_asset & ~kinds["robots_file"] & ~kinds["icon"]
-        return self._events.select(
-            "visitor",
-            "time",
-            agent=pl.col("agent") if self._has("agent") else pl.lit(None, pl.String),
-            is_page=is_page.fill_null(False),
-            has_referrer=referred["is_given"],
-            loads_asset=is_asset & ~kinds["robots_file"],
-            loads_more_than_icon=is_content,
-            embeds_asset=is_content & referred["is_given"] & ~referred["is_elsewhere"],
-            is_cached=is_page & (status == 304),
-            reads_robots_file=kinds["robots_file"],
-        ).filter(~is_named)
-
-    @cached_property
-    def _profiles(self) -> pl.DataFrame:
-        return robots.visitor_profiles(self._requests)
-
-    @cached_property
-    def _timing(self) -> pl.DataFrame:
-        return robots.timing(
-            self._requests.filter("is_page").select("visitor", "time"), self._profiles
-        )
-
-
-def _among(visitors: pl.Series) -> pl.Expr:
-    return pl.col("visitor").is_in(visitors.implode())
-
-
-def _oldest_file_first(views: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
-    """Equal times keep their order, and access.log.1 comes before access.log."""
-    starts = pl.Series(inventory.first_times, dtype=pl.Int64)
-    if starts.is_sorted():
-        return views
-    return views.sort(pl.lit(starts).gather(pl.col("row") // ROWS_PER_FILE), maintain_order=True)
-
-
-def _with_session_owners(events: pl.DataFrame) -> pl.DataFrame:
-    """A row without a visitor, as before a login, takes its session's if that has only one."""
-    if not {"visitor", "session"} <= {*events.columns} or not events["visitor"].null_count():
-        return events
-    known = pl.col("visitor").drop_nulls()
-    only = pl.when(known.n_unique() <= 1).then(known.first().fill_null(0)).over("session")
-    return events.with_columns(
-        pl.col("visitor").fill_null(pl.when(pl.col("session").is_not_null()).then(only))
-    )

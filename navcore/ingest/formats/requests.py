@@ -20,7 +20,6 @@ _SIGNS = (
         r"^(image|font|script|style|video|audio|track|manifest|\w*worker)$",
     ),
     ("is_feed", "content type", r"^(text|application)/(\S*json|(rss\+|atom\+)?xml|event-stream)"),
-    ("is_feed", "destination", r"^empty$"),
     ("is_scripted", "destination", r"^empty$"),
     ("is_frame", "destination", r"^(i?frame|fencedframe|embed|object)$"),
     ("is_download", "content type", r"^application/(x-)?(g?zip|octet-stream|msword|vnd\.)"),
@@ -54,7 +53,7 @@ def first_address(texts: pl.Series) -> pl.Series:
 
 
 def visitor_of(addresses: pl.Series, agents: pl.Series | None) -> pl.Series:
-    """A hash of both. Null where there is no address."""
+    """A hash of both, its upper half of the address alone. Null where there is no address."""
     by_agent = (
         pl.Series([""]).hash(2)
         if agents is None
@@ -62,7 +61,7 @@ def visitor_of(addresses: pl.Series, agents: pl.Series | None) -> pl.Series:
     )
     by_address = per_distinct(addresses, lambda texts: texts.hash(1))
     return pl.select(
-        pl.when(addresses.is_not_null()).then(pl.lit(by_address) ^ by_agent)
+        pl.when(addresses.is_not_null()).then(pl.lit(by_address) ^ (by_agent % 2**28))
     ).to_series()
 
 
