@@ -1,6 +1,6 @@
 import streamlit as st
 
-from navcore.ui.data import page_names, reading, rules, views
+from navcore.ui.data import exclusions, page_names, reading, rules, views
 from navcore.ui.shell import frame
 from navcore.ui.widgets import binding
 
@@ -15,6 +15,7 @@ with upload:
 parts = {
     "Overview": views.overview,
     "Rules": rules.rules,
+    "Exclusions": exclusions.exclusions,
     "Timeout": rules.timeout,
     "Pages": page_names.pages,
     "Sessions": views.sessions_list,

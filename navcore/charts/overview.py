@@ -22,11 +22,14 @@ _TICK_SECONDS = (1, 10, 60, 600, 3600, 36_000, 360_000)
 def ledger_funnel(ledger: Ledger) -> go.Figure:
     """Each loss hangs from where the one before it left off."""
     counts = {"read": ledger.read, **ledger.losses, "kept as page views": ledger.kept}
+    added = {"views added from referrers": ledger.inserted} if ledger.inserted else {}
     left = ledger.read - np.cumsum(list(ledger.losses.values()))
     colours = [BLUE, *(ORANGE if why == "unreadable" else GREY for why in ledger.losses), BLUE]
     texts = [f"{count:,} · {percent(count / ledger.read)}" for count in counts.values()]
+    counts, texts = counts | added, [*texts, *(f"{count:,}" for count in added.values())]
+    colours += [BLUE] * len(added)
     chart = labelled_bars([*map(title_of, counts)], [*counts.values()], texts, colours, "Records")
-    return chart.update_traces(base=[0, *left.tolist(), 0])
+    return chart.update_traces(base=[0, *left.tolist(), 0, *[ledger.kept] * len(added)])
 
 
 def sessions_over_time(starts: Ints) -> go.Figure:

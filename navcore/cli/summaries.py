@@ -30,6 +30,7 @@ def of_sessions(project: Project) -> Summary:
 def of_ledger(ledger: Ledger) -> Summary:
     losses = [(f"  {title_of(why)}", count) for why, count in ledger.losses.items()]
     rows = [("read", ledger.read), *losses, ("kept", ledger.kept)]
+    rows += [("views added from referrers", ledger.inserted)] * bool(ledger.inserted)
     return Summary(
         {"sessions": 0, "pages": 0, "page_views": 0, "records": ledger.to_dict()},
         aligned([(label, f"{count:,}") for label, count in rows]),

@@ -9,8 +9,10 @@ import numpy as np
 from navcore.core.arrays import Bools, Ints
 from navcore.core.occurrences import ACTION_KINDS
 from navcore.core.sessions import Sessions
-from navcore.core.settings.sessions import PrivacySettings
+from navcore.core.settings import Settings
+from navcore.core.settings.sessions import PrivacySettings, SegmentSettings
 
+_ADDRESS = re.compile(r"(\d+\.){3}\d|[0-9a-fA-F]*:[0-9a-fA-F]*:")
 # A column is known to be harmless if its name ends in one of these kinds of group, and has before
 # it only words that say whose group it is.
 _GROUP = (
@@ -37,10 +39,11 @@ def is_harmless(column: str) -> bool:
 
 def withheld_columns(sessions: Sessions, settings: PrivacySettings) -> tuple[str, ...]:
     """The attributes that are neither known to be harmless nor ticked."""
-    ticked = {name.casefold() for name in settings.shared_columns}
-    return tuple(
-        name for name in sessions.attributes if not (is_harmless(name) or name.casefold() in ticked)
-    )
+    return tuple(name for name in sessions.attributes if not _is_shared(name, settings))
+
+
+def _is_shared(column: str, settings: PrivacySettings) -> bool:
+    return is_harmless(column) or column.casefold() in map(str.casefold, settings.shared_columns)
 
 
 def with_shared_columns(sessions: Sessions, settings: PrivacySettings) -> Sessions:
@@ -82,6 +85,29 @@ def shareable(
         sessions.renamed([new.get(page, page) for page in sessions.pages]),
         actions=actions.renamed([new.get(name, name) for name in actions.names]),
         errors=errors.renamed([new.get(url, url) for url in errors.names]),
+    )
+
+
+def shareable_settings(settings: Settings) -> Settings:
+    """The settings that a report may print: without addresses, or values of withheld columns."""
+    rules, segment = settings.sessions, settings.segment
+    lists = {
+        name: [text for text in getattr(rules, name) if not _ADDRESS.search(text)]
+        for name in ("exclude_referrers", "exclude_agents")
+    }
+    return settings.changed(
+        sessions=rules.changed(exclude_addresses=(), staff_addresses=(), **lists),
+        segment=shareable_segment(segment, settings.privacy),
+    )
+
+
+def shareable_segment(segment: SegmentSettings, settings: PrivacySettings) -> SegmentSettings:
+    """It names a withheld column, and none of its values."""
+    return segment.changed(
+        attributes=[
+            (name, values if _is_shared(name, settings) else ("(withheld)",))
+            for name, values in segment.attributes
+        ]
     )
 
 

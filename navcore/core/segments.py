@@ -26,6 +26,8 @@ def in_segment(sessions: Sessions, segment: SegmentSettings) -> Bools:
         if segment.visits_page
         else np.ones(len(sessions), np.bool_)
     )
+    if segment.has_action:
+        chosen &= sessions.with_action(segment.has_action)
     if (segment.first_day, segment.last_day) != (date.min, date.max):
         days = start_days(sessions)
         if days is None:
@@ -57,4 +59,5 @@ def describe_segment(segment: SegmentSettings) -> str:
     parts += [f"from {segment.first_day}"] * (segment.first_day != date.min)
     parts += [f"until {segment.last_day}"] * (segment.last_day != date.max)
     parts += [f"visits {segment.visits_page}"] * bool(segment.visits_page)
+    parts += [f"does {segment.has_action}"] * bool(segment.has_action)
     return ", ".join(parts)

@@ -111,10 +111,14 @@ def commonest_runs(sessions: Sessions, starts: Ints, length: int, most: int) -> 
 
 
 def seconds_on(sessions: Sessions, page: str) -> Floats:
-    """From each view of the page to the next view. A session's last view has no such time."""
+    """From each view of the page to the next view. A session's last view has no such time.
+
+    Nobody knows when an inserted view began, so neither it nor the view before it has one.
+    """
     if sessions.times is None:
         return np.empty(0)
     views = np.flatnonzero(sessions.page_ids == sessions.id_of(page))
     views = views[sessions.pages_near(views, 1) < len(sessions.pages)]
+    views = views[sessions.requested[views] & sessions.requested[views + 1]]
     seconds: Floats = (sessions.times[views + 1] - sessions.times[views]) / 1e6
     return seconds

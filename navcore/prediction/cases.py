@@ -9,8 +9,10 @@ import numpy as np
 
 from navcore.automata.automaton import Automaton
 from navcore.core.arrays import Bools, Floats, Ints
+from navcore.core.errors import InputError
 from navcore.core.sessions import Sessions
 from navcore.prediction.kernels.history import pages_back
+from navcore.prediction.kernels.ranking import useful_places
 
 UNKNOWN = -1
 
@@ -36,6 +38,15 @@ class Cases:
         else:
             positions = np.delete(np.arange(sessions.page_views), last)
         return cls(sessions, pages, sessions.ids_among(pages), positions)
+
+    @classmethod
+    def scored(cls, sessions: Sessions, pages: tuple[str, ...], protocol: str) -> "Cases":
+        """An inserted view is inferred from the click after it, so predicting it earns nothing."""
+        cases = cls.of(sessions, pages, protocol)
+        cases = cases.subset(sessions.requested[cases.positions + 1])
+        if not len(cases):
+            raise InputError("No test session has a second page that a record shows.")
+        return cases
 
     @classmethod
     def after(cls, path: Sequence[str], pages: tuple[str, ...]) -> "Cases":
@@ -72,6 +83,12 @@ class Cases:
         if id(automaton) not in self._walks:
             self._walks[id(automaton)] = automaton, automaton.states_along(self.sessions)
         return self._walks[id(automaton)][1][self.positions]
+
+    def useful_places(self, top: Ints) -> Ints:
+        """The counts behind the utilities. `top` holds positions in the sessions' own pages."""
+        own = self.sessions
+        views = own.page_ids, own.requested, own.offsets
+        return useful_places(top, *views, self.session_index, self.positions, len(own.pages))
 
     def subset(self, chosen: Ints | Bools | slice) -> "Cases":
         return replace(self, positions=self.positions[chosen])

@@ -192,7 +192,7 @@ def evaluate(
 ) -> Evaluation:
     def prepare() -> tuple[Split, Cases]:
         split = split_sessions(sessions, settings, test)
-        return split, Cases.of(split.test, split.train.pages, settings.protocol)
+        return split, Cases.scored(split.test, split.train.pages, settings.protocol)
 
     trial = trial_of(sessions, settings, test)
     split, cases = cached(("cases", trial), prepare)

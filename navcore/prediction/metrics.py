@@ -10,7 +10,6 @@ from navcore.core.progress import Progress, silent
 from navcore.core.settings.analysis import LONGEST_LIST, EvaluationSettings
 from navcore.core.threads import in_order
 from navcore.prediction.cases import Cases, Predictor
-from navcore.prediction.kernels.ranking import useful_places
 
 _BATCH = 4096
 _RESAMPLES, _BLOCKS = 1000, 1000
@@ -93,14 +92,7 @@ def score(
     for number, (batch, ranking) in enumerate(rankings):
         progress(number * _BATCH / len(cases), "Scoring")
         all_ranks.append(ranking.ranks)
-        useful += useful_places(
-            test_ids[ranking.top],
-            test.page_ids,
-            test.offsets,
-            batch.session_index,
-            batch.positions,
-            len(test.pages),
-        )
+        useful += batch.useful_places(test_ids[ranking.top])
         followed += int(ranking.followed.sum())
         if predictor.is_smoothed:
             log_probability += float(np.log(ranking.hidden_probabilities[batch.hidden >= 0]).sum())

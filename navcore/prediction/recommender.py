@@ -27,6 +27,7 @@ class Recommender:
         self._for_last_pages = protocol == "last-page"
         random = np.random.default_rng(0)
         steps = Cases.of(train, train.pages, "every-step")
+        steps = steps.subset(train.requested[steps.positions + 1])
         # Unfitted, the scorer repeats the variable-order model.
         dense = random.normal(0, FEATURES**-0.5, (_HIDDEN_UNITS + 1, FEATURES + 1)).astype(
             np.float32

@@ -118,7 +118,7 @@ def sweep(
     best = _score_all(
         winners, Split(train, whole.test, whole.description), chosen, part(progress, 1, 2, "Test")
     )
-    markov = score(Markov(train), Cases.of(whole.test, train.pages, chosen.protocol), chosen)
+    markov = score(Markov(train), Cases.scored(whole.test, train.pages, chosen.protocol), chosen)
     return Sweep(validation, best, markov, len(train), is_sampled)
 
 
@@ -135,7 +135,7 @@ def _score_all(
 
     def run(start: InitialAutomaton, point: AutomatonSettings) -> Score:
         model = AutomatonModel(split.train, learn_from(start, point, unless_stopped).automaton)
-        cases = Cases.of(split.test, split.train.pages, settings.protocol)
+        cases = Cases.scored(split.test, split.train.pages, settings.protocol)
         return score(model, cases, settings, progress=unless_stopped)
 
     pool = ThreadPoolExecutor(min(len(points), os.cpu_count() or 1))

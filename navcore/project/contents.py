@@ -8,7 +8,7 @@ from navcore.ingest.formats.side_tables import Coding
 from navcore.project.data import Data
 
 # These keys of [sessions] name pages. That needs no raw record, so they can always change.
-NAMING_KEYS = ("group_ids", "page_rules", "section_depth")
+NAMING_KEYS = ("group_ids", "page_rules", "section_depth", "actions_in_paths")
 
 
 class CodingSheets(NamedTuple):

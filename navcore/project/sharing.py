@@ -9,7 +9,8 @@ import numpy as np
 
 from navcore.core.arrays import Ints
 from navcore.core.errors import InputError
-from navcore.core.privacy import shareable, withheld_columns
+from navcore.core.privacy import shareable, shareable_segment, withheld_columns
+from navcore.core.segments import describe_segment
 from navcore.core.sessions import Sessions
 from navcore.core.settings import DEFAULTS
 from navcore.project.behaviors import BehaviorAnalyses
@@ -32,6 +33,11 @@ class Sharing(JourneyAnalyses, BehaviorAnalyses):
         from navcore.automata.storage import export_automaton
 
         return export_automaton(self.automaton(), suffix)
+
+    @property
+    def shared_segment(self) -> str:
+        """The segment in words, without the values of columns that a report may not show."""
+        return describe_segment(shareable_segment(self._segment(), self.settings.privacy))
 
     @property
     def placeholders(self) -> dict[str, str]:
@@ -78,7 +84,12 @@ class Sharing(JourneyAnalyses, BehaviorAnalyses):
         return self._behaviors_under(self.settings.changed(canonical=own), None, most_groups)
 
     def _chosen_pages(self) -> tuple[str, ...]:
-        return (self._segment().visits_page, *(self.funnel().steps if self.goal else ()))
+        segment = self._segment()
+        return (
+            segment.visits_page,
+            segment.has_action,
+            *(self.funnel().steps if self.goal else ()),
+        )
 
     def _shared_sessions(self) -> Sessions:
         privacy, keep = self.settings.privacy, self._chosen_pages()

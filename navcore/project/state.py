@@ -90,7 +90,8 @@ class ProjectState:
         if not is_same:
             vars(self).pop("_named", None)
             self._dataset = dataset = self._sessionized(data, rules)
-            is_named = dataset.kind == "export" and not (rules.page_rules or rules.section_depth)
+            renames = rules.page_rules or rules.section_depth or rules.actions_in_paths
+            is_named = dataset.kind == "export" and not renames
             self._all = self._cache.get(
                 ("all", data.token, rules),
                 lambda: _Stage(dataset.sessions if is_named else self._named.sessions).or_earlier(

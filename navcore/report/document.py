@@ -17,6 +17,7 @@ from navcore.core import wording
 from navcore.core.errors import InputError
 from navcore.core.ledger import title_of
 from navcore.core.output import write_file
+from navcore.core.privacy import shareable_settings
 from navcore.core.settings import DEFAULTS
 from navcore.core.settings.models import TITLES
 from navcore.core.stats import Share
@@ -59,7 +60,7 @@ def report_on(project: Project) -> Report:
         findings=finding_cards(findings),
         parts=parts,
         titles=TITLES,
-        settings_text=project.settings.with_keys(notes="").to_toml().decode(),
+        settings_text=shareable_settings(project.settings).with_keys(notes="").to_toml().decode(),
         style=DIAGRAM_CSS + CARDS_CSS + BARS_CSS + _source("report.css"),
     )
     return Report(findings, html)

@@ -22,7 +22,11 @@ from navcore import InputError
 from navcore.ingest.io.source import Source
 from navcore.ingest.read import read_sources
 
-CASES = sorted(path.parent for path in Path(__file__).parents[1].glob("cases/*/expected.json"))
+CASES = sorted(
+    path.parent
+    for path in Path(__file__).parents[1].glob("cases/*/expected.json")
+    if "absent" not in json.loads(path.read_bytes())
+)
 VIEWS = [(1, 0, "/a"), (2, 5, "/c"), (1, 1296, "/b")]
 EXPECTED = [["/a", "/b"], ["/c"]]
 DAY = 15 * 86_400  # 25 March, which cannot be read month first

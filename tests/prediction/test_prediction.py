@@ -26,7 +26,9 @@ def sessions_of(*words):
 def test_the_papers_utility_example():
     """Table 3: the useful pages stand at places 0, 2, 5 and 6, and one more is not on the list."""
     top, session = np.arange(7, dtype=np.int32)[None, :], np.array([0, 2, 5, 6, 7], np.int32)
-    counts = useful_places(top, session, np.array([0, 5]), np.array([0]), np.array([3]), 8)
+    counts = useful_places(
+        top, session, session >= 0, np.array([0, 5]), np.array([0]), np.array([3]), 8
+    )
     assert (counts[:2] @ place_worth(7, 4)).round(2).tolist() == [2.48, 3.64]
 
 

@@ -104,3 +104,9 @@ def test_errors_name_the_page_that_led_there_and_whether_people_left():
 def test_the_known_faults_of_real_sites_are_met_most(public, name, url):
     errors = navcore.load(public(name)).sessions.errors_frame()
     assert url in errors.groupby("url")["session"].nunique().nlargest(2)
+
+
+def test_an_action_narrows_the_sessions():
+    log = VISIT + line("/cart/add", 60, "/b", 303, "POST") + line("/", 9, client="::2")
+    project = load_texts(log).changed(has_action="POST /cart/add")
+    assert (list(project.selected), project.segment) == ([("/", "/a", "/b")], "does POST /cart/add")

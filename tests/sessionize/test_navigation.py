@@ -3,12 +3,15 @@
 import json
 import random
 
+import numpy as np
 import pytest
 from helpers import BROWSER, START, load_texts, log_line, paths_in
 from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.simulated_browser_scores import scores, simulated_log
+from navcore.journeys.patterns import seconds_on
+from navcore.prediction.cases import Cases
 
 SITE = "https://site.example"
 CHROME = "Mozilla/5.0 (Windows NT 10.0) AppleWebKit/537.36 Chrome/133.0.0.0 Safari/537.36"
@@ -132,3 +135,20 @@ def test_the_order_of_lines_changes_nothing(simulated):
     groups = ["".join(lines) for lines in seconds.values()]
     shuffled = random.Random(0).sample(groups, len(groups))
     assert load_texts("".join(shuffled)).sessions == load_texts("".join(groups)).sessions
+
+
+def test_inserted_views_earn_no_credit_and_have_no_time_on_page():
+    visit = ("/", 0, ""), ("/a", 20, "/"), ("/b", 45, "/"), ("/c", 80, "/b")
+    log = "".join(
+        clicks(*((url, 4000 * n + second, page) for url, second, page in visit), client=f"::{n}")
+        for n in range(30)
+    )
+    project = load_texts(log)
+    assert set(project.sessions) == {("/", "/a", "/", "/b", "/c")}
+    cases = Cases.scored(project.sessions, project.sessions.pages, "every-step")
+    assert {project.sessions.pages[page] for page in cases.hidden} == {"/a", "/b", "/c"}
+    # After /a, only /b and /c are still to come.
+    echo = np.array([[project.sessions.id_of("/")]], np.int32)
+    assert cases.subset(slice(1)).useful_places(echo)[2].tolist() == [0]
+    seconds = {page: set(seconds_on(project.sessions, page)) for page in ("/", "/a", "/b")}
+    assert seconds == {"/": {20}, "/a": set(), "/b": {35}}

@@ -118,3 +118,17 @@ def test_a_report_counts_visitors_and_not_their_sessions():
     sessions = load_texts(regular + others).sessions
     assert shareable(sessions, PrivacySettings()).pages == ("(rare page 1)", "/ours")
     assert shareable(sessions, PrivacySettings(), keep=["/mine"]).pages == ("/mine", "/ours")
+
+
+def test_a_report_shows_no_excluded_address(tmp_path):
+    (tmp_path / "a.log").write_text("".join(log_line("/a", 0, f"::{n}") for n in range(5)))
+    (tmp_path / "my.toml").write_text(
+        '[sessions]\nexclude_addresses = ["198.51.100.7"]\nstaff_addresses = ["203.0.113.0/24"]\n'
+        'exclude_referrers = ["10.1.2.3"]\nexclude_pages = ["/secret"]'
+    )
+    result = run_navcore(
+        "report", "a.log", "--settings", "my.toml", "--out", "out.html", "--json", cwd=tmp_path
+    )
+    written = result.stdout + (tmp_path / "out.html").read_text("utf-8")
+    assert "exclude_pages" in written
+    assert not any(text in written for text in ("198.51.100", "203.0.113", "10.1.2.3"))

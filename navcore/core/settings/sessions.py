@@ -2,7 +2,7 @@
 
 import ipaddress
 from datetime import date
-from typing import Annotated, Self
+from typing import Annotated
 
 from msgspec import Meta
 
@@ -64,10 +64,6 @@ class SessionSettings(Section, frozen=True):
         for text in (*self.exclude_addresses, *self.staff_addresses):
             address_range(text)
 
-    def without_addresses(self) -> Self:
-        """For whatever is passed on: a report or a project file shows no address."""
-        return self.changed(exclude_addresses=(), staff_addresses=())
-
 
 class PrivacySettings(Section, frozen=True):
     # Columns that reports and exports may show, beside those that are known to be harmless.
@@ -80,5 +76,6 @@ class SegmentSettings(Section, frozen=True):
     first_day: date = date.min
     last_day: date = date.max
     visits_page: str = ""
+    has_action: str = ""
     # Pairs of an attribute and the values that it may have.
     attributes: tuple[tuple[str, tuple[str, ...]], ...] = ()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from navcore.core.arrays import Floats, Ints
+from navcore.core.arrays import Bools, Floats, Ints
 from navcore.core.compiled import inlined, kernel, lean_kernel
 
 
@@ -131,11 +131,18 @@ def rank_forecast(
 
 @kernel
 def useful_places(
-    top: Ints, page_ids: Ints, offsets: Ints, session_index: Ints, positions: Ints, page_count: int
+    top: Ints,
+    page_ids: Ints,
+    requested: Bools,
+    offsets: Ints,
+    session_index: Ints,
+    positions: Ints,
+    page_count: int,
 ) -> Ints:
     """How many lists hold a page of their session at each place, and how many ideal lists would.
 
-    Two more rows count only pages still to come. Cases come in the order of their positions.
+    Two more rows count only pages still to come. Views that were not `requested` count in none.
+    Cases come in the order of their positions.
     """
     length = top.shape[1]
     counts = np.zeros((4, length), np.int64)
@@ -145,8 +152,9 @@ def useful_places(
         if session_index[case] != session:
             session, distinct = session_index[case], 0
             for view in range(offsets[session], offsets[session + 1]):
-                distinct += last_view[page_ids[view]] < offsets[session]
-                last_view[page_ids[view]] = view
+                if requested[view]:
+                    distinct += last_view[page_ids[view]] < offsets[session]
+                    last_view[page_ids[view]] = view
             to_come, passed = distinct, offsets[session]
         while passed <= positions[case]:
             to_come -= last_view[page_ids[passed]] == passed

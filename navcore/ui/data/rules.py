@@ -8,19 +8,25 @@ from navcore.core.wording import percent
 from navcore.ui.widgets import show, work
 from navcore.ui.widgets.binding import choice, setting
 
-_RULE_HELP = {
-    "duplicate": "Lines that end one file and start another, and repeated event ids.",
-    "not a page view event": "Scrolls, clicks and the like, in an export with page views.",
-    "not a GET request": "Form posts, HEAD requests and empty requests.",
-    "asset": "Styles, scripts, images, fonts, media and archives.",
+_REQUESTS = {
+    "duplicate": "Lines that two files share, and repeated event ids.",
+    "not a page view event": "Named events in an export with page views. They stay as actions.",
+    "not a GET request": "Form posts, HEAD requests and empty requests. Posts stay as actions.",
+    "asset": "Styles, scripts, images, fonts, media and downloads. Downloads stay as actions.",
     "feed or API call": "RSS, JSON, XML and paths such as /api.",
-    "prefetch": "Requests that the browser or a worker made on its own.",
+    "prefetch": "Pages that the browser fetched ahead, and that no later request shows were seen.",
+    "background request": "Frames, polls, answers with status 204, and further parts of a PDF.",
     "redirect": "Status 3xx other than 304.",
-    "error": "Status 4xx and 5xx, and connections that broke off.",
+    "error": "Status 4xx and 5xx. Those that people met stay beside their sessions.",
+}
+_ROBOTS = {
     "named robot": "The agent is on the CrawlerDetect list.",
-    "read robots.txt": "Everything by a visitor that asked for robots.txt.",
-    "inhuman rate": "Everything by a visitor with 20 pages in 40 seconds.",
-    "clockwork": "Everything by a visitor with 20 pages or more at a steady beat.",
+    "read robots.txt": "A visitor that asked for robots.txt before it showed any page.",
+    "inhuman rate": "A visitor with 20 pages in 40 seconds.",
+    "clockwork": "A visitor with 20 pages or more at a steady beat.",
+    "rotating agent": "Many agents at one address, of which hardly any loads assets or clicks.",
+    "scanner": "A visitor that loads nothing, and asks for secrets or for pages nobody visits.",
+    "referrer spam": "From a site whose visitors load nothing, or never leave the home page.",
     "never loads an asset": "Visitors that load none where others do, with no sign of a cache.",
 }
 FIXED = (
@@ -40,25 +46,35 @@ def rules() -> None:
         return
     if is_fixed:
         show.notice(FIXED)
-    switches, effects = st.columns([2, 3], gap="large")
-    with switches, st.container(gap="xsmall"):
-        for reason, name in SWITCHES.items():
-            count = ledger.dropped.get(reason, 0)
-            st.toggle(
-                f"Drop: {title_of(reason)}" + f" ({count:,})" * bool(count),
-                help=_RULE_HELP[reason],
-                disabled=is_fixed,
-                **setting("sessions", name).as_value,
-            )
+    requests, robots, effects = st.columns([3, 3, 5], gap="medium")
+    with requests, st.container(gap="xsmall"):
+        show.heading("What is no page view")
+        _switches(_REQUESTS)
         st.number_input(
-            "The same URL within this many seconds is a reload "
-            f"({ledger.dropped.get('reload', 0):,})",
+            f"Drop reloads within these seconds ({ledger.dropped.get('reload', 0):,})",
             0.0,
             86_400.0,
             step=10.0,
             format="%g",
+            help="The same URL again. 0 keeps every reload.",
             disabled=is_fixed,
             **setting("sessions", "reload_seconds", float).as_value,
+        )
+    with robots, st.container(gap="xsmall"):
+        show.heading("Robots")
+        _switches(_ROBOTS)
+        show.heading("Paths")
+        st.toggle(
+            "Add the pages that people went back to" + _in_brackets(ledger.inserted),
+            help="A cached page is not requested again, but the next referrer names it. These "
+            "views have no time on page, and no model is scored on them.",
+            disabled=is_fixed,
+            **setting("sessions", "complete_paths").as_value,
+        )
+        st.toggle(
+            "Show actions as steps" + _in_brackets(len(project.sessions.actions)),
+            help="Form posts, downloads and named events join the paths, after their pages.",
+            **setting("sessions", "actions_in_paths").as_value,
         )
     with effects:
         show.chart(charts.ledger_funnel(ledger), "ledger")
@@ -66,6 +82,21 @@ def rules() -> None:
             bound = choice("example reason", reasons[0], reasons)
             st.selectbox("Examples of", format_func=title_of, **bound.among(reasons))
             st.code("\n".join(ledger.examples[bound.value]), language=None)
+
+
+def _switches(explanations: dict[str, str]) -> None:
+    project = work.project()
+    for reason, explanation in explanations.items():
+        st.toggle(
+            f"Drop: {title_of(reason)}" + _in_brackets(project.ledger.dropped.get(reason, 0)),
+            help=explanation,
+            disabled=project.has_fixed_rules,
+            **setting("sessions", SWITCHES[reason]).as_value,
+        )
+
+
+def _in_brackets(count: int) -> str:
+    return f" ({count:,})" * bool(count)
 
 
 def timeout_control() -> None:

@@ -3,8 +3,10 @@
 from datetime import date
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
+from navcore.core.arrays import largest_first
 from navcore.core.segments import start_days
 from navcore.core.sessions import Sessions
 from navcore.core.settings import DEFAULTS
@@ -42,6 +44,19 @@ def segment_filter() -> None:
                 **Binding(f"segment {name}", values, partial(_set_values, name)).as_default,
             )
         pickers.page("Visits the page", setting("segment", "visits_page"), none="Any")
+        _actions(project.sessions)
+
+
+def _actions(sessions: Sessions) -> None:
+    actions = sessions.actions
+    if len(actions):
+        commonest = largest_first(np.bincount(actions.name_ids)).tolist()
+        st.selectbox(
+            "Does the action",
+            format_func=lambda name: name or "Any",
+            help="A form that was sent, a download or a named event.",
+            **setting("segment", "has_action").among(["", *(actions.names[n] for n in commonest)]),
+        )
 
 
 def _dates(sessions: Sessions) -> None:
