@@ -143,7 +143,8 @@ class Visitor:
     def pick(self, label: str, option: str) -> None:
         box = self.page.get_by_role("combobox", name=label, exact=True)
         box.click()
-        box.fill(option)
+        box.press("ControlOrMeta+a")
+        box.press_sequentially(option)
         with self.rerun():
             self.page.get_by_role("option", name=option).first.click()
 
@@ -156,19 +157,13 @@ class Visitor:
             self.page.mouse.click(700, 5)
 
     def upload(self, *files: Path, answer: str = "Start a new project") -> None:
-        """Returns when the sidebar names the new data, or a message says what became of it."""
-        page = self.page
-        page.get_by_test_id("stMain").locator("input[type=file]").first.set_input_files(files)
-        done = page.get_by_test_id("stSidebar").get_by_text(files[0].name)
-        done = done.or_(page.get_by_test_id("stAlertContentError").filter(has_text=files[0].name))
-        done = done.or_(page.get_by_text(re.compile("^The project (has|holds)")))
-        button = page.get_by_role("button", name=answer)
-        done.or_(button).first.wait_for()
-        if button.count():
+        """Returns when the files are read or refused."""
+        box = self.page.get_by_test_id("stMain").locator("input[type=file]").first
+        with self.rerun():
+            box.set_input_files(files)
+        if (button := self.page.get_by_role("button", name=answer)).count():
             with self.rerun():
                 button.click()
-        done.first.wait_for()
-        page.wait_for_selector("[data-test-script-state=notRunning]")
 
     def download(self, label: str, to: Path) -> Path:
         with self.page.expect_download() as started:

@@ -10,7 +10,7 @@ from navcore.ui.shell import tab, uploads
 from navcore.ui.shell.projects import project_panel
 from navcore.ui.shell.segment_filter import segment_filter
 from navcore.ui.shell.shelf import SHELF
-from navcore.ui.widgets import components, show, work
+from navcore.ui.widgets import binding, components, show, work
 
 ICON = components.source("icon.svg")
 _NAME = (
@@ -79,6 +79,7 @@ def begin_page(title: str) -> None:
 def run(page: Page) -> None:
     """A result that cannot be had ends the page with the reason."""
     own = tab.current()
+    binding.apply_entries()
     SHELF.put(own)
     st.html(f"<style>{components.source('page.css')}{CARDS_CSS}{BARS_CSS}{_ICONS_CSS}</style>")
     with st.sidebar:

@@ -1,5 +1,7 @@
 """One project as a browser tab works on it. It outlives a page switch and a reload."""
 
+from __future__ import annotations
+
 import secrets
 import threading
 import time
@@ -42,18 +44,17 @@ class Workspace:
     tab: str = ""
     used: float = field(default_factory=time.monotonic)
     id: str = field(default_factory=lambda: secrets.token_hex(6), init=False)
-    _lock: threading.Lock = field(default_factory=threading.Lock, init=False)
+    lock: threading.RLock = field(default_factory=threading.RLock, init=False)
 
     def update(self, change: Callable[[Project], Project]) -> None:
         """A change that raises InputError is refused, and its cause is shown."""
-        # After quick clicks, the callbacks of two runs overlap.
-        with self._lock:
+        with self.lock:
             try:
                 self.project = change(self.project)
             except InputError as error:
                 self.problem = str(error)
         self.stopped.clear()
 
-    def fork(self) -> "Workspace":
+    def fork(self) -> Workspace:
         """For a second tab, so that the two do not steer each other."""
         return replace(self, choices=dict(self.choices), stopped=set(), upload=None, problem="")

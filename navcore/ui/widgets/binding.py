@@ -1,6 +1,8 @@
 """Widgets whose values live in the workspace: `st.toggle(label, **setting(a, b).as_value)`."""
 
+import secrets
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -9,27 +11,30 @@ import streamlit as st
 from navcore.ui.shell import tab
 
 
+@dataclass
+class _Widget:
+    key: str
+    # What the browser was last known to show.
+    value: Any
+    workspace: str
+    apply: Callable[[Any], object]
+
+
 class Binding:
-    """The arguments that make a widget show `value`, and call `apply` with what the user enters.
+    """The arguments that make a widget show `value`. What the user enters goes to `apply`.
 
     Writing a widget's state would undo a click that arrives during the run. So the browser keeps
-    its own, and the widget is replaced only when the value has changed by some other way.
+    its own, and the widget is replaced only when the value has changed in some other way.
     """
 
     def __init__(self, name: str, value: Any, apply: Callable[[Any], object]) -> None:
-        self.value, owner = value, tab.current().id
-        shown: dict[str, tuple[int, Any]] = st.session_state.setdefault("shown", {})
-        name = f"{owner} {name}"
-        generation, last = shown.get(name, (0, value))
-        generation += last != value
-        shown[name], key = (generation, value), f"{name} {generation}"
-
-        def changed() -> None:
-            shown[name] = generation, st.session_state[key]
-            if tab.current().id == owner:
-                apply(st.session_state[key])
-
-        self._common = {"key": key, "on_change": changed}
+        self.value, workspace = value, tab.current().id
+        widgets: dict[str, _Widget] = st.session_state.setdefault("widgets", {})
+        known = widgets.get(name)
+        is_current = known and (known.value, known.workspace) == (value, workspace)
+        key = known.key if known and is_current else f"{name} {secrets.token_hex(4)}"
+        widgets[name] = _Widget(key, value, workspace, apply)
+        self._common: dict[str, Any] = {"key": key}
 
     @property
     def as_value(self) -> dict[str, Any]:
@@ -46,6 +51,18 @@ class Binding:
             listed.append(self.value)
         index = None if self.value is None else listed.index(self.value)
         return self._common | {"options": listed, "index": index}
+
+
+def apply_entries() -> None:
+    """At the start of a run. Callbacks would not do: a quick next click cancels those still due."""
+    own = tab.current()
+    # The run that this one has interrupted may still be applying an entry.
+    with own.lock:
+        for widget in list(st.session_state.get("widgets", {}).values()):
+            entered = st.session_state.get(widget.key, widget.value)
+            if entered != widget.value and widget.workspace == own.id:
+                widget.apply(entered)
+                widget.value = entered
 
 
 def setting(section: str, name: str, shown_as: Callable[[Any], Any] | None = None) -> Binding:
