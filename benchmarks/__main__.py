@@ -8,6 +8,8 @@ from benchmarks import accuracy, behaviors, browser, interfaces, learning, limit
 
 BENCHMARKS = {
     "logs": reading.against_goaccess,
+    "duckdb": reading.against_duckdb,
+    "small-files": reading.many_small_files,
     "events": reading.against_retentioneering,
     "large": reading.past_memory,
     "limits": limits.past_each_limit,

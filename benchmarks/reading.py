@@ -1,7 +1,9 @@
-"""From files to sessions, beside GoAccess and Retentioneering."""
+"""From files to sessions, beside DuckDB, GoAccess and Retentioneering."""
 
+import gzip
 import json
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,6 +14,8 @@ from benchmarks.measuring import best_time, ratio, run, seconds, table
 from navcore.core.counting import transition_counts
 
 LINES = 2_000_000
+SMALL_FILES = 3000
+_QUERY = Path(__file__).with_name("sessions.sql")
 
 
 def against_goaccess(folder: Path) -> None:
@@ -100,3 +104,51 @@ def past_memory(folder: Path) -> None:
             )
 
     table(["Lines", "Sessions", "Time", "Peak memory"], rows())
+
+
+def against_duckdb(folder: Path) -> None:
+    log = folder / "access.log"
+    traffic.WRITERS["combined"](traffic.requests(LINES), log)
+    os.sync()
+    program = (
+        "import sys, duckdb\n"
+        "print(duckdb.execute(open(sys.argv[1]).read(), {'log': sys.argv[2]}).fetchall())"
+    )
+    peer = run([sys.executable, "-c", program, _QUERY, log], repeats=5)
+    ours = run([*NAVCORE, "sessions", log], repeats=5)
+    table(
+        ["2M combined lines", "Time", "Against DuckDB", "Peak memory"],
+        (
+            (
+                name,
+                seconds(use.seconds),
+                ratio(use.seconds, peer.seconds),
+                f"{use.megabytes:,.0f} MB",
+            )
+            for name, use in (("DuckDB, a few rules", peer), ("Navcore, every rule", ours))
+        ),
+    )
+
+
+def many_small_files(folder: Path) -> None:
+    """Gzipped, as a load balancer or a CDN writes them."""
+    requests = traffic.requests(SMALL_FILES * 100)
+
+    def row(name: str) -> tuple[str, ...]:
+        whole, parts = folder / f"{name}.gz", folder / name
+        traffic.WRITERS[name](requests, whole)
+        lines = whole.read_bytes().splitlines(keepends=True)
+        whole.write_bytes(gzip.compress(b"".join(lines), 1))
+        header = lines.pop(0) if lines[0].startswith(b"#") else b""
+        parts.mkdir()
+        for number in range(SMALL_FILES):
+            start, end = (len(lines) * place // SMALL_FILES for place in (number, number + 1))
+            content = header + b"".join(lines[start:end])
+            (parts / f"{number:04}.log.gz").write_bytes(gzip.compress(content, 1))
+        one, many = (run([*NAVCORE, "sessions", path], repeats=3) for path in (whole, parts))
+        return name, seconds(one.seconds), seconds(many.seconds), ratio(many.seconds, one.seconds)
+
+    table(
+        ["300,000 lines", "One file", f"{SMALL_FILES:,} files", "Ratio"],
+        map(row, ("AWS ALB", "combined", "IIS", "Caddy JSON")),
+    )

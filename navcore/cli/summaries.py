@@ -23,7 +23,8 @@ _MOST_GROUPS_PRINTED = 50
 
 def of_sessions(project: Project) -> Summary:
     return Summary(
-        project.to_dict(), [project.sentence, *of_ledger(project.ledger).lines, *project.notes]
+        project.to_dict(),
+        [project.sentence, *project.how_read, *of_ledger(project.ledger).lines, *project.notes],
     )
 
 

@@ -1,197 +1,191 @@
 """Reading files into one table of events. No rule is applied, so rules can change without it."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from navcore.core.arrays import Ints
 from navcore.core.errors import InputError
 from navcore.core.progress import Progress, silent
 from navcore.core.settings.input import InputSettings
-from navcore.ingest.detect.date_order import settled_by_all
-from navcore.ingest.detect.file_format import read_batches
-from navcore.ingest.formats.nested import flatten
-from navcore.ingest.formats.table import read_table
+from navcore.ingest.detect.times import OpenDateOrderError
+from navcore.ingest.files import bundles, read_bundle, read_typed
+from navcore.ingest.formats.cells import mostly
+from navcore.ingest.formats.typed_tables import Frame, as_polars
+from navcore.ingest.inventory import FileSummary, Reading, take_inventory, until_settled
 from navcore.ingest.io.categories import in_categories_of, per_distinct
 from navcore.ingest.io.limits import MAX_RECORDS
-from navcore.ingest.io.overlap import repeated_starts
 from navcore.ingest.io.source import Source
 from navcore.ingest.plan import ReadPlan
 from navcore.ingest.records import (
     MOST_EXAMPLES,
     ROWS_PER_FILE,
     Batch,
-    Inventory,
-    Layout,
+    MisfitError,
+    NoVisitsError,
     Records,
     is_view_event,
 )
 
-if TYPE_CHECKING:
-    import pandas as pd
+__all__ = ["Frame", "read_files", "read_frame", "read_sources"]
 
-Frame: TypeAlias = "pd.DataFrame | pl.DataFrame | pl.LazyFrame"
-
-# Files that lie beside the data in exports and log folders.
-_COMPANION = re.compile(
-    r"(^|/)(_success|(readme|license)[^/]*|[^/]*manifest\.json|[^/]*error[._]log[^/]*)$",
-    re.IGNORECASE,
-)
-
-
-@dataclass(frozen=True)
-class FileSummary:
-    name: str
-    layout: Layout
-    records: int
-    first_time: int | None
-    unreadable: int
-    examples: tuple[str, ...]
-    line_hashes: NDArray[np.uint64]
-    has_urls: bool = False
-    has_view_events: bool = False
+Keep = Callable[[pl.DataFrame], None]
 
 
 def read_sources(
     sources: Sequence[Source], settings: InputSettings, progress: Progress = silent
 ) -> Records:
-    return settled_by_all(
-        lambda reading: _read_all(sources, reading, progress),
-        settings,
-        lambda records: records.inventory.unreadable,
-    )
+    def read(reading: Reading) -> Records:
+        pieces: list[pl.DataFrame] = []
+        place = 0
 
+        def files() -> Iterator[Source]:
+            nonlocal place
+            for place, source in enumerate(sources):  # noqa: B007
+                yield from source.members()
 
-def _read_all(sources: Sequence[Source], settings: InputSettings, progress: Progress) -> Records:
-    pieces: list[pl.DataFrame] = []
-    summaries: list[FileSummary] = []
-    for place, archive in enumerate(sources):
-        for source in data_files(archive, is_alone=len(sources) == 1):
+        def keep(events: pl.DataFrame) -> None:
+            pieces.append(in_categories_of(pieces, events))
+            if (count := sum(map(len, pieces))) > MAX_RECORDS:
+                raise InputError(
+                    f"An upload is limited to {MAX_RECORDS:,} records. For more, run navcore "
+                    "sessions FILE... --out sessions.parquet, and upload that."
+                )
+            progress(place / len(sources), f"Reading {sources[place].name}: {count:,} records")
 
-            def keep(events: pl.DataFrame, place: int = place, name: str = source.name) -> None:
-                pieces.append(in_categories_of(pieces, events))
-                if (count := sum(map(len, pieces))) > MAX_RECORDS:
-                    raise InputError(
-                        f"An upload is limited to {MAX_RECORDS:,} records. For more, "
-                        "run navcore sessions FILE... "
-                        "--out sessions.parquet, and upload that."
-                    )
-                progress(place / len(sources), f"Reading {name}: {count:,} records")
+        inventory = take_inventory(read_files(files(), reading, keep), reading)
+        return Records(pl.concat(pieces, how="diagonal_relaxed", rechunk=True), inventory)
 
-            summaries.append(
-                read_file(source.name, read_batches(source, settings), len(summaries), keep)
-            )
-    inventory = take_inventory(summaries)
-    return Records(pl.concat(pieces, how="diagonal_relaxed", rechunk=True), inventory)
+    return until_settled(read, settings)
 
 
 def read_frame(frame: Frame, settings: InputSettings) -> Records:
     """Read a pandas or Polars table as a file with the same columns would be read."""
-    if not isinstance(frame, pl.DataFrame | pl.LazyFrame):
-        # A named index, as set_index leaves it, is a column like any other.
-        indexed = [name for name in frame.index.names if name and name not in frame.columns]
-        frame = frame.reset_index(indexed) if indexed else frame
-        mixed = [name for name, dtype in frame.dtypes.items() if dtype == np.object_]
-        frame = pl.from_pandas(frame.astype(dict.fromkeys(mixed, "string")).rename(columns=str))
-    cells = flatten(frame.lazy().collect(), settings)
-    pieces: list[pl.DataFrame] = []
-    batch = read_table(cells, cells.columns, settings, "The table")
-    batch = replace(batch, events=in_categories_of([], batch.events))
-    inventory = take_inventory([read_file("The table", [batch], 0, pieces.append)])
-    return Records(pieces[0], inventory)
+    plan, batch = read_typed(as_polars(frame), settings, "The table")
+
+    def read(reading: Reading) -> Records:
+        pieces: list[pl.DataFrame] = []
+        summaries = _account_for([plan], [batch], 0, reading, pieces.append)
+        inventory = take_inventory(summaries, reading)
+        return Records(in_categories_of([], pieces[0]), inventory)
+
+    return until_settled(read, settings)
 
 
-def data_files(archive: Source, *, is_alone: bool) -> Iterable[Source]:
-    for source in archive.members():
-        if (is_alone and source is archive) or not _COMPANION.search(source.name):
-            yield source
+def read_files(
+    files: Iterable[Source], reading: Reading, keep: Keep, first_number: int = 0
+) -> list[FileSummary]:
+    """Hand the events to `keep`, a piece at a time. The files are numbered from `first_number`."""
+    summaries: list[FileSummary] = []
+    for bundle in bundles(files, reading.settings):
+        number, names = first_number + len(summaries), [file.name for file in bundle.files]
+        try:
+            if number in reading.strays:
+                raise NoVisitsError(f"{names[0]} is plain text.", "plain text")
+            plan, batches = read_bundle(bundle, reading.settings)
+        except (NoVisitsError, MisfitError, OpenDateOrderError) as error:
+            if isinstance(error, MisfitError) and reading.fits_others:
+                plain = replace(reading, settings=reading.settings.for_any_file())
+                summaries += read_files(bundle.files, plain, keep, number)
+                continue
+            kind = error.kind if isinstance(error, NoVisitsError) else ""
+            plans = [ReadPlan(file=name, format="", passed_over=kind) for name in names]
+            summaries += (FileSummary(plan, error.with_traceback(None)) for plan in plans)
+        else:
+            plans = [plan.changed(file=name) for name in names]
+            is_noisy = bool(bundle.log_format and bundle.log_format.wrappers)
+            summaries += _account_for(plans, batches, number, reading, keep, is_noisy=is_noisy)
+    return summaries
 
 
-def read_file(
-    name: str, batches: Iterable[Batch], number: int, keep: Callable[[pl.DataFrame], None]
-) -> FileSummary:
-    """Hand each piece of file `number` to `keep`.
-    Raises InputError once most of it is unreadable.
+def _account_for(
+    plans: Sequence[ReadPlan],
+    batches: Iterable[Batch],
+    first_number: int,
+    reading: Reading,
+    keep: Keep,
+    *,
+    is_noisy: bool = False,
+) -> list[FileSummary]:
+    """Number the rows, and count them for each file. Raises InputError once most are unreadable.
+
+    A container's log `is_noisy`: it holds whatever else the server printed.
     """
-    summary = FileSummary(name, Layout(""), 0, None, 0, (), np.empty(0, np.uint64))
-    hashes = [summary.line_hashes]
+    summaries = [FileSummary(plan) for plan in plans]
     for batch in batches:
         events = batch.events
+        sizes, lost = (_sizes(table, len(plans)) for table in (events, batch.unreadable))
+        starts = np.cumsum(sizes) - sizes
+        firsts = (first_number + np.arange(len(plans))) * ROWS_PER_FILE + summaries[0].records
+        rows = np.repeat(firsts - starts, sizes) + np.arange(len(events))
+        times, lines = (
+            events[n].to_numpy() if n in events.columns else None for n in ("time", "line")
+        )
+        has_urls, has_view_events = _marks(events, plans[0])
+        for summary, start, size in zip(summaries, starts.tolist(), sizes.tolist(), strict=True):
+            if size and times is not None and not summary.records:
+                summary.first_time = int(times[start])
+            if size and lines is not None:
+                summary.line_hashes.append(lines[start : start + size])
+            summary.records += size
+            summary.has_urls |= has_urls
+            summary.has_view_events |= has_view_events
+        for place in np.flatnonzero(lost):
+            texts = batch.unreadable["text"].slice(lost[:place].sum(), lost[place])
+            summary = summaries[place]
+            summary.unreadable += len(texts)
+            summary.examples += tuple(
+                texts.head(MOST_EXAMPLES - len(summary.examples)).str.head(500)
+            )
+        _check_readable(summaries, is_noisy=is_noisy)
         if len(events):
-            first_row = number * ROWS_PER_FILE + summary.records
-            keep(
-                events.drop("line", strict=False).with_columns(
-                    row=pl.int_range(first_row, first_row + len(events))
+            events = _with_logins(events.with_columns(row=rows), summaries[0], reading)
+            if plans[0].row_order == "newest-first":
+                events = events.with_columns(
+                    step9=-(pl.col("row") % ROWS_PER_FILE).cast(pl.Float64)
                 )
-            )
-            hashes += [events["line"].to_numpy()] if "line" in events.columns else []
-        summary = replace(
-            summary,
-            layout=summary.layout if summary.records else batch.layout,
-            records=summary.records + len(events),
-            first_time=summary.first_time if summary.records else _first_time(events),
-            has_urls=summary.has_urls
-            or (len(events) > 0 and events["url"].null_count() < len(events)),
-            has_view_events=summary.has_view_events or _has_view_events(events),
-            unreadable=summary.unreadable + batch.unreadable,
-            examples=(summary.examples + batch.examples)[:MOST_EXAMPLES],
-        )
-        if summary.unreadable > summary.records:
-            raise InputError(
-                f"Most of {name} cannot be read ({summary.layout.format}): "
-                f"{summary.unreadable:,} of "
-                f"{summary.unreadable + summary.records:,} records lack a page, the right "
-                "fields, or a time in a form that Navcore knows. "
-                f"The first is: {''.join(summary.examples[:1])[:300]}"
-            )
-    return replace(summary, line_hashes=np.concatenate(hashes))
+            keep(events.drop("line", "file", "alias", strict=False))
+    return summaries
 
 
-def _has_view_events(events: pl.DataFrame) -> bool:
+def _sizes(table: pl.DataFrame, files: int) -> Ints:
+    if "file" not in table.columns:
+        return np.array([len(table)] + [0] * (files - 1))
+    return np.bincount(table["file"].to_numpy(), minlength=files)
+
+
+def _marks(events: pl.DataFrame, plan: ReadPlan) -> tuple[bool, bool]:
+    """Whether the events have pages, and whether some say that they are page views."""
+    if events.is_empty():
+        return False, False
+    has_urls = mostly(events["url"], "^/|://") if plan.ready_made else events["url"].count() > 0
     if "event" not in events.columns:
-        return len(events) > 0
-    return per_distinct(events["event"], is_view_event).any()
+        return has_urls, True
+    return has_urls, per_distinct(events["event"], is_view_event).any()
 
 
-def _first_time(events: pl.DataFrame) -> int | None:
-    return int(events["time"][0]) if len(events) and "time" in events.columns else None
-
-
-def take_inventory(summaries: Sequence[FileSummary]) -> Inventory:
-    """Raises InputError if the files hold nothing, or do not go together."""
-    # Log rotation leaves empty files among full ones, so they are a fault only on their own.
-    files = [summary for summary in summaries if summary.records]
-    if not summaries:
-        raise InputError("No file was given.")
-    if not files:
+def _check_readable(summaries: Sequence[FileSummary], *, is_noisy: bool) -> None:
+    """Small logs are judged together, for one of them may hold little but a broken line."""
+    read = sum(summary.records for summary in summaries)
+    lost = sum(summary.unreadable for summary in summaries)
+    if lost > read * (100 if is_noisy else 1):
+        worst = max(summaries, key=lambda summary: summary.unreadable)
         raise InputError(
-            f"{summaries[0].name} "
-            f"{'has a header but no rows' if summaries[0].layout.format else 'is empty'}."
+            f"Most of {worst.plan.file} cannot be read ({worst.plan.format}): "
+            f"{worst.unreadable:,} of {worst.unreadable + worst.records:,} records lack a page, "
+            "the right fields, or a time in a form that Navcore knows. "
+            f"The first is: {worst.examples[0][:300]}"
         )
-    for file in files:
-        if (file.layout.ready_made, file.first_time is None) != (
-            files[0].layout.ready_made,
-            files[0].first_time is None,
-        ):
-            raise InputError(
-                f"{files[0].name} ({files[0].layout.format}) and {file.name} "
-                f"({file.layout.format}) cannot be joined: "
-                "all files or none must be ready-made sessions, and all or none must have times."
-            )
-    return Inventory(
-        tuple(file.layout for file in files),
-        tuple(
-            ReadPlan(file=file.name, format=file.layout.format, columns=file.layout.roles)
-            for file in files
-        ),
-        sum(file.records + file.unreadable for file in files),
-        sum(file.unreadable for file in files),
-        tuple(example for file in files for example in file.examples)[:MOST_EXAMPLES],
-        tuple(repeated_starts([summary.line_hashes for summary in summaries])),
-        tuple(summary.first_time or 0 for summary in summaries),
-        any(file.has_urls for file in files) and any(file.has_view_events for file in files),
-    )
+
+
+def _with_logins(events: pl.DataFrame, summary: FileSummary, reading: Reading) -> pl.DataFrame:
+    """The first pass notes which ids are one visitor's, and the second joins them."""
+    if reading.aliases is not None and "visitor" in events.columns:
+        aliases, visitors = reading.aliases
+        return events.with_columns(pl.col("visitor").replace(aliases, visitors))
+    if "alias" in events.columns and events["alias"].count():
+        pairs = events.select("alias", "visitor").drop_nulls()
+        summary.aliases.append(pairs.unique("alias", keep="first", maintain_order=True))
+    return events

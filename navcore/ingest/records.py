@@ -1,11 +1,13 @@
-"""What every reader produces: events in common columns, and a count of what it could not read."""
+"""What every reader produces: events in common columns, and what it could not read."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 import polars as pl
 
-from navcore.ingest.formats.field_names import PAGE_VIEW_EVENT, VIEW_EVENT
+from navcore.core.arrays import Ints
+from navcore.core.errors import InputError
 from navcore.ingest.plan import ReadPlan
 
 # A reader gives `url` and those of the other columns that its format has.
@@ -32,81 +34,79 @@ ATTRIBUTE = "attribute:"
 MOST_EXAMPLES = 5
 # An event's `row` is its file's number times this, plus its place in the file.
 ROWS_PER_FILE = 2**40
+PAGE_VIEW_EVENT = (
+    r"(?i)^(\[amplitude\] |\$mp_web_|\$)?((page|screen)[ _-]?view(ed)?|page|screen|viewed page|"
+    r"loaded a page)$"
+)
+# Beside a page column these mean a view too. On their own, they are events like any other.
+_VIEW_EVENT = r"(?i)^(view|page[ _-]?(load|visit))$"
 
 
-@dataclass(frozen=True)
-class Layout:
-    """How a file was understood."""
+class NoVisitsError(InputError):
+    """The file is no record of visits. Among others, it is passed over as being `kind`."""
 
-    format: str
-    # True where the file already holds sessions, to which no rule applies.
-    ready_made: bool = False
-    in_click_order: bool = True
-    ignores_case: bool = False
-    # For a table: its first rows by column, and the column that plays each role.
-    preview: dict[str, list[str | None]] = field(default_factory=dict)
-    roles: dict[str, str] = field(default_factory=dict)
+    def __init__(self, message: str, kind: str = "") -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class MisfitError(InputError):
+    """The settings name a column or a log format that the file does not have."""
 
 
 @dataclass(frozen=True)
 class Batch:
-    """The events of one file, or of one piece of it."""
+    """The events of a file, of a piece of one, or of several small ones that were read as one.
+
+    In the last case, both tables have a column `file` that counts from 0.
+    """
 
     events: pl.DataFrame
-    layout: Layout
-    unreadable: int = 0
-    examples: tuple[str, ...] = ()
+    # The `text` of each record that could not be read.
+    unreadable: pl.DataFrame = field(default_factory=pl.DataFrame)
 
     @classmethod
     def joined(cls, pieces: Sequence["Batch"]) -> "Batch":
         return cls(
             pl.concat((piece.events for piece in pieces), how="diagonal", rechunk=True),
-            pieces[0].layout,
-            sum(piece.unreadable for piece in pieces),
-            tuple(line for piece in pieces for line in piece.examples)[:MOST_EXAMPLES],
-        )
-
-    def with_unreadable(self, lines: pl.Series) -> "Batch":
-        examples = (*self.examples, *(line[:500] for line in lines.head(MOST_EXAMPLES)))
-        return Batch(
-            self.events, self.layout, self.unreadable + len(lines), examples[:MOST_EXAMPLES]
+            pl.concat((piece.unreadable for piece in pieces), how="diagonal"),
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Inventory:
     """What is known about the files, apart from their events."""
 
-    layouts: tuple[Layout, ...]
-    plans: tuple[ReadPlan, ...]
+    # Those of the files that were passed over come last.
+    plans: tuple[ReadPlan, ...] = ()
     # Every record that the readers met, the unreadable ones included.
-    read: int
-    unreadable: int
-    unreadable_examples: tuple[str, ...]
-    # For each file, how many of its first records also end another file.
-    repeated_starts: tuple[int, ...]
+    read: int = 0
+    unreadable: int = 0
+    unreadable_examples: tuple[str, ...] = ()
+    # The `row` of each event that another file holds too.
+    repeated_rows: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     # For each file, the time of its first record, or 0.
-    first_times: tuple[int, ...]
+    first_times: tuple[int, ...] = ()
     # Whether the records have both pages and events that mark a page view.
-    marks_page_views: bool
+    marks_page_views: bool = False
 
     @property
     def ready_made(self) -> bool:
-        return self.layouts[0].ready_made
+        return self.plans[0].ready_made
 
     @property
     def in_click_order(self) -> bool:
-        return all(layout.in_click_order for layout in self.layouts)
+        return all(plan.in_click_order for plan in self.plans)
 
     @property
     def ignores_case(self) -> bool:
-        return all(layout.ignores_case for layout in self.layouts)
+        return all(plan.ignores_case or plan.passed_over for plan in self.plans)
 
     def is_repeat(self) -> pl.Expr:
         """True for the events that another file holds too."""
-        row = pl.col("row")
-        starts = pl.lit(pl.Series(self.repeated_starts, dtype=pl.Int64))
-        return row % ROWS_PER_FILE < starts.gather(row // ROWS_PER_FILE)
+        if not len(self.repeated_rows):
+            return pl.col("row") < 0
+        return pl.col("row").is_in(pl.Series(self.repeated_rows).implode())
 
 
 @dataclass(frozen=True)
@@ -118,4 +118,4 @@ class Records:
 
 
 def is_view_event(names: pl.Series) -> pl.Series:
-    return names.str.contains(f"{PAGE_VIEW_EVENT}|{VIEW_EVENT}|^$")
+    return names.str.contains(f"{PAGE_VIEW_EVENT}|{_VIEW_EVENT}|^$")

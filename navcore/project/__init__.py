@@ -2,6 +2,8 @@
 
 from navcore.ingest.io.paths import expand as files_among
 from navcore.ingest.io.source import Source
+from navcore.ingest.plan import SEPARATOR_NAMES
+from navcore.ingest.preview import Preview, preview_of
 from navcore.project.project import Project
 
-__all__ = ["Project", "Source", "files_among"]
+__all__ = ["SEPARATOR_NAMES", "Preview", "Project", "Source", "files_among", "preview_of"]

@@ -60,6 +60,10 @@ class Raw:
             return cls(origin, reading, None, cluster)
         return cls(origin, reading, read_sources(origin, reading, progress), cluster)
 
+    def holds(self, file: str) -> bool:
+        sources = self.origin if isinstance(self.origin, tuple) else ()
+        return any(file.startswith(source.name) for source in sources)
+
     def dataset(self, rules: SessionSettings, routes: Routes, progress: Progress) -> Dataset:
         if self.records is not None:
             return sessionize(self.records, rules, routes)

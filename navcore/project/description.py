@@ -10,7 +10,9 @@ from navcore.core.arrays import Floats
 from navcore.core.result import Listing
 from navcore.core.segments import describe_segment
 from navcore.core.wording import counted, listed
-from navcore.ingest.plan import ReadPlan
+from navcore.ingest.io.source import Source
+from navcore.ingest.plan import ReadPlan, describe_plans
+from navcore.ingest.preview import Preview, preview_of
 from navcore.journeys.overview import Overview
 from navcore.project.state import ProjectState
 from navcore.sessionize.notes import notes_on_sessions
@@ -37,13 +39,39 @@ class Description(ProjectState):
     @property
     def plans(self) -> tuple[ReadPlan, ...]:
         """How each file was read."""
-        return self._dataset.plans
+        return tuple(plan for plan in self._dataset.plans if not plan.passed_over)
 
     @property
-    def preview(self) -> dict[str, list[str | None]]:
-        """The first rows of a table that was read, by column. They are never saved."""
-        parsed = (raw.records for raw in self.contents.data.raw if raw.records)
-        return next((records.inventory.layouts[0].preview for records in parsed), {})
+    def how_read(self) -> list[str]:
+        """The plans in words, with the columns left out and the files passed over."""
+        return describe_plans(self._dataset.plans)
+
+    @property
+    def sources(self) -> list[Source]:
+        """The raw files, which other settings can read again. A saved project has none."""
+        origins = (raw.origin for raw in self.contents.data.raw)
+        return [source for origin in origins if isinstance(origin, tuple) for source in origin]
+
+    def preview(self, file: str = "") -> Preview | None:
+        """The start of a file as Navcore sees it, which helps to correct its plan.
+
+        Args:
+            file: Its name, as in `plans`. By default, the first that was read.
+
+        Returns:
+            Its first `lines` and `columns`. None for a saved project, which holds no raw record.
+
+        >>> list(study.preview().columns)[:2]
+        ['participant', 'task']
+        """
+        data = self.contents.data
+        if not data.raw:
+            return None
+        name = file or self.plans[0].file
+        raw = next((raw for raw in data.raw if raw.holds(name)), data.raw[0])
+        return self._cache.get(
+            ("preview", data.token, name), lambda: preview_of(raw.origin, raw.reading, name)
+        )
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -125,4 +153,9 @@ class Description(ProjectState):
             "notes": list(self.notes),
             "records": self.ledger.to_dict(),
             "plans": msgspec.to_builtins(self.plans),
+            "passed_over": [
+                {"file": plan.file, "reason": plan.passed_over}
+                for plan in self._dataset.plans
+                if plan.passed_over
+            ],
         }

@@ -17,13 +17,11 @@ import polars as pl
 from navcore.core.errors import InputError
 from navcore.core.progress import Progress, part, silent
 from navcore.core.settings import Settings
-from navcore.core.settings.input import InputSettings
 from navcore.core.threads import in_order
-from navcore.ingest.detect.date_order import settled_by_all
-from navcore.ingest.detect.file_format import read_batches
+from navcore.ingest.inventory import FileSummary, Reading, take_inventory, until_settled
 from navcore.ingest.io.categories import in_categories, in_categories_of, new_categories
 from navcore.ingest.io.source import Source
-from navcore.ingest.read import FileSummary, data_files, read_file, take_inventory
+from navcore.ingest.read import read_files
 from navcore.ingest.records import Inventory, Records
 from navcore.sessionize.census import Census
 from navcore.sessionize.dataset import Dataset, Routes
@@ -35,6 +33,7 @@ from navcore.sessionize.scratch import as_text, fetch, store
 IN_MEMORY_BYTES = 2**30
 _PARTITION_BYTES = 2**29
 _ROWS_PER_PIECE = 500_000
+_GROUP_BYTES = 2**25
 
 Mapper = Callable[..., Iterator[Any]]
 
@@ -56,20 +55,18 @@ def load_partitioned(
     """On a cluster, the workers must see the files and `scratch` under the same paths."""
     count = partitions or 4 + sum(source.likely_size for source in sources) // _PARTITION_BYTES
 
-    def attempt(reading: InputSettings) -> Dataset:
+    def attempt(reading: Reading) -> Dataset:
         with (
             tempfile.TemporaryDirectory(
                 prefix="navcore-", dir=scratch, ignore_cleanup_errors=True
             ) as folder,
             _mapper(scheduler) as run,
         ):
-            job = _Job(
-                Path(folder).resolve(), count, settings.changed(input=reading), len(sources) == 1
-            )
+            job = _Job(Path(folder).resolve(), count, settings, reading)
             return _run(job, sources, routes, run, progress)
 
     try:
-        return settled_by_all(attempt, settings.input, lambda dataset: dataset.ledger.unreadable)
+        return until_settled(attempt, settings.input)
     except OSError as error:
         place = scratch or tempfile.gettempdir()
         raise InputError(
@@ -90,11 +87,11 @@ def _run(
             report(done / total, f"{activity}: {done} of {total}")
             yield result
 
-    numbers = [0]
-    for count in run(job.count_files, sources):
+    groups, numbers = _in_groups(sources), [0]
+    for count in run(job.count_files, groups):
         numbers.append(numbers[-1] + count)
-    spilled = list(each(0, "Reading files", job.spill, sources, numbers[:-1]))
-    inventory = take_inventory([summary for summaries, _ in spilled for summary in summaries])
+    spilled = list(each(0, "Reading files", job.spill, groups, numbers[:-1]))
+    inventory = take_inventory([one for summaries, _ in spilled for one in summaries], job.reading)
     schema = pl.concat([columns for _, columns in spilled], how="diagonal_relaxed")
     del spilled
     job = replace(job, schema=schema, inventory=inventory)
@@ -110,6 +107,20 @@ def _run(
     return assemble(cuts, census, inventory, job.settings.sessions, routes)
 
 
+def _in_groups(sources: Sequence[Source]) -> list[list[Source]]:
+    """Small files share a task, which then reads them as one."""
+    sizes = [source.likely_size for source in sources]
+    # Enough groups to keep a cluster busy.
+    limit = size = min(_GROUP_BYTES, sum(sizes) // 16)
+    groups: list[list[Source]] = []
+    for source, own in zip(sources, sizes, strict=True):
+        if size >= limit:
+            groups, size = [*groups, []], 0
+        groups[-1].append(source)
+        size += own
+    return groups
+
+
 @dataclass(frozen=True)
 class _Job:
     """The tasks. Each can be run again after a lost worker, and then writes the same files."""
@@ -117,15 +128,17 @@ class _Job:
     folder: Path
     partitions: int
     settings: Settings
-    is_one_file: bool
+    reading: Reading
     # Known once all files are read: an empty table with every column, and their inventory.
     schema: pl.DataFrame = field(default_factory=pl.DataFrame)
-    inventory: Inventory = field(default_factory=lambda: Inventory((), (), 0, 0, (), (), (), False))
+    inventory: Inventory = field(default_factory=Inventory)
 
-    def count_files(self, archive: Source) -> int:
-        return sum(1 for _ in data_files(archive, is_alone=self.is_one_file))
+    def count_files(self, group: list[Source]) -> int:
+        return sum(1 for source in group for _ in source.members())
 
-    def spill(self, archive: Source, first_number: int) -> tuple[list[FileSummary], pl.DataFrame]:
+    def spill(
+        self, group: list[Source], first_number: int
+    ) -> tuple[list[FileSummary], pl.DataFrame]:
         if not self.folder.is_dir():
             raise InputError(
                 f"A worker cannot see {self.folder}. Name a folder that all share with --scratch."
@@ -157,11 +170,8 @@ class _Job:
             if sum(map(len, held)) >= _ROWS_PER_PIECE:
                 flush()
 
-        files = enumerate(data_files(archive, is_alone=self.is_one_file), first_number)
-        summaries = [
-            read_file(file.name, read_batches(file, self.settings.input), number, keep)
-            for number, file in files
-        ]
+        files = (file for source in group for file in source.members())
+        summaries = read_files(files, self.reading, keep, first_number)
         if held:
             flush()
         return summaries, pl.concat(schemas, how="diagonal_relaxed")
@@ -182,7 +192,7 @@ class _Job:
 
 def _locally(task: Callable[..., Any], *columns: Sequence[Any]) -> Iterator[Any]:
     # A file uses every core by itself, and on this thread an interrupt ends it at once.
-    if isinstance(next(iter(columns[0]), None), Source):
+    if isinstance(next(iter(columns[0]), None), list):
         return map(task, *columns)
     return in_order(lambda row: task(*row), zip(*columns, strict=True))
 

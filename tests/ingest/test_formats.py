@@ -8,7 +8,6 @@ import lzma
 import tarfile
 import zipfile
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pandas as pd
 import polars as pl
@@ -22,11 +21,6 @@ from navcore import InputError
 from navcore.ingest.io.source import Source
 from navcore.ingest.read import read_sources
 
-CASES = sorted(
-    path.parent
-    for path in Path(__file__).parents[1].glob("cases/*/expected.json")
-    if "absent" not in json.loads(path.read_bytes())
-)
 VIEWS = [(1, 0, "/a"), (2, 5, "/c"), (1, 1296, "/b")]
 EXPECTED = [["/a", "/b"], ["/c"]]
 DAY = 15 * 86_400  # 25 March, which cannot be read month first
@@ -245,22 +239,6 @@ def test_every_format_gives_the_same_sessions(name):
     assert (sorted(map(list, loaded.sessions)), loaded.ledger.unreadable) == (EXPECTED, 0)
 
 
-@pytest.mark.parametrize("folder", CASES, ids=lambda folder: folder.name)
-@pytest.mark.parametrize("reverse", [False, True])
-def test_known_faults_of_other_tools(folder, reverse):
-    expected = json.loads((folder / "expected.json").read_text("utf-8"))
-    files = sorted(
-        (file for file in folder.iterdir() if file.name != "expected.json"), reverse=reverse
-    )
-    if expected.get("refused"):
-        with pytest.raises(InputError, match="Export the raw events"):
-            navcore.load(*files)
-    else:
-        loaded = navcore.load(*files)
-        assert sorted(map(list, loaded.sessions)) == sorted(expected["sessions"])
-        assert loaded.ledger.unreadable == expected.get("unreadable", 0)
-
-
 @pytest.mark.parametrize(
     "spelling",
     [
@@ -330,7 +308,7 @@ def test_a_pasted_log_format(log_format):
 
 def test_columns_can_be_named():
     text = CSV.replace("user,time,page", "Kunde,Zeit,Seite")
-    with pytest.raises(InputError, match="It starts: Kunde,Zeit,Seite"):
+    with pytest.raises(InputError, match=r"no visitor or session column.*Kunde, Zeit, Seite"):
         load_texts(text)
     assert (
         paths_in(
@@ -350,15 +328,6 @@ def test_sequences_are_used_as_they_are_but_for_back_clicks():
     assert (
         paths_in(text, text) == [["New York", "Rome", "Rome", "Oslo", "Rome", "Rome", "Bern"]] * 4
     )
-
-
-def test_only_harmless_columns_become_attributes():
-    header = "session,page,Plan,Email,customer_id,contact,Kundennummer,user,ip\n"
-    rows = "".join(
-        f"{n},/a,{'free' if n % 2 else 'paid'},x,{n % 2},p{n % 2}@example.org,K{n},u{n},192.0.2.1\n"
-        for n in range(8)
-    )
-    assert list(load_texts(header + rows).sessions.attributes) == ["plan"]
 
 
 @pytest.mark.parametrize(

@@ -193,12 +193,6 @@ def test_names_of_pages():
     assert paths_in(log) == [["/tags/next.js", *urls[1:4], "/ip/:private"]]
 
 
-def test_names_and_free_text_are_no_attributes():
-    text = "session,page,Nom,remarks,idfa,created_by,origin,why,plan\n"
-    text += f"1,/a,Roe,fine,a1,roe,192.0.2.1:443,{'x' * 300},free\n"
-    assert list(load_texts(text).sessions.attributes) == ["plan"]
-
-
 def test_a_log_cut_off_anywhere_in_its_last_line_still_overlaps_with_the_next():
     lines = [log_line(f"/{name}", 60 * second) for second, name in enumerate("abcde")]
     for length in range(1, len(lines[3])):

@@ -1,79 +1,105 @@
-"""Which other columns of a table describe a session. None that could identify a person does."""
+"""Which other columns describe a session. `core.privacy` decides which of them may be shared."""
 
 import re
-from collections.abc import Sequence
 
 import polars as pl
 
-from navcore.ingest.detect.columns import KNOWN_NAMES, is_request_log, plain, segment_name
+from navcore.core.settings.input import InputSettings
+from navcore.ingest.detect.column_names import SEGMENT_OF, is_nested, plain, ranks_of
+from navcore.ingest.detect.roles import Roles, is_request_log, named_column
 from navcore.ingest.formats.cells import SAMPLE_ROWS
-from navcore.ingest.records import ATTRIBUTE
+from navcore.ingest.formats.presets import Preset
 
 MAX_VALUES = 50
 _LONGEST_VALUE = 200
-_PERSONAL = re.compile(
-    r"mail|phone|addr|street|postcode|postal|zip|birth|token|secret|password|cookie|uuid|guid|"
-    r"ssn|iban|search|query|keyword|latitude|longitude|useragent|comment|feedback|remark|"
-    r"contact|passport|telefon|fingerprint|imei|(hash|handle|kunde|benutzer|author|edby|lat|lng)$|"
-    r"^(lon|idf[av]|adid|gaid)$|"
-    r"^(dob|tel|mobile|mobileno|notes?|(pr[eé])?nom|nombre|apellidos?|(cog)?nome|\w*naam|navn|namn)$|"
-    r"(user|customer|client|person|participant|member|account|visitor|login|owner|employee|student)"
-    r"(id|number|no|key)?$"
-)
-# Any other column that is called a name is taken for a person's.
-_NAME_OF_A_THING = re.compile(
-    r"(app|browser|campaign|channel|city|country|device|experiment|group|os|plan|segment|site|"
-    r"test|variant)name"
-)
+_ID_NAME = r"(\b|_)(?i:[gu]?u?ids?|idf[av]|token|secret|password|hash)$|[a-z]I[dD]$|^id[A-Z_]"
+_FREE_TEXT_NAME = r"(?i)comment|feedback|remark|description|message|(\b|_)(notes?|query|keywords?)$"
 # E-mail, IPv4 and IPv6 addresses, URLs and phone numbers.
-_PERSONAL_VALUE = (
-    r"\S@\S+\.\w|\d+\.\d+\.\d+\.\d+|^[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]+$|://|^\+?[\d ()"
-    r"-]{10,}\d$"
+_ADDRESS = (
+    r"\S@\S+\.\w|\d+\.\d+\.\d+\.\d+|^[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]+$|://|"
+    r"^\+?[\d ()-]{10,}\d$"
 )
+# Columns that would have played one of these roles, had a better one not been there.
+_SAME_JOB = {"page", "request", "time", "date", "agent", "referrer", "address", "identity"}
 
 
-def session_attributes(
-    cells: pl.DataFrame, header: Sequence[str], roles: dict[str, int]
-) -> pl.DataFrame:
-    owners = [cells.to_series(roles[role]) for role in ("visitor", "session") if role in roles]
-    chosen: dict[str, pl.Series] = {}
-    for position, name in enumerate(header):
-        column, segment = cells.to_series(position), segment_name(name)
-        if position in roles.values():
-            is_wanted = position == roles.get("task")
+def choose_attributes(
+    cells: pl.DataFrame, roles: Roles, settings: InputSettings, preset: Preset | None, file: str
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The column behind each attribute, and the reason why each other column is left out."""
+    attributes = {"task": roles["task"][0]} if "task" in roles else {}
+    for name in roles.get("outcome", ()):
+        attributes["outcome" if settings.outcome_column else name.casefold()] = name
+    chosen = [
+        one
+        for name in settings.attribute_columns
+        for one in named_column(name, cells.columns, file)
+    ]
+    used = {name for names in roles.values() for name in names}
+    left_out = {}
+    for name in cells.columns:
+        if name in attributes.values() or (name in used and name not in chosen):
+            continue
+        if settings.attribute_columns:
+            reason = "" if name in chosen else "not chosen"
+        elif settings.outcome_column and "outcome" in ranks_of(name):
+            reason = "not chosen"
         else:
-            is_plain = not is_request_log(roles) and may_be_attribute(name)
-            is_wanted = segment is not None or (is_plain and _has_few_values(column, owners))
-        column = column.cast(pl.String) if is_wanted else column
-        if is_wanted and _is_harmless(column, is_task=position == roles.get("task")):
-            own_name = segment is None or may_be_attribute(name)
-            chosen.setdefault(f"{ATTRIBUTE}{name.casefold() if own_name else segment}", column)
-    return pl.DataFrame(height=len(cells)).with_columns(**chosen)
+            reason = _reason_against(cells, name, roles, preset)
+        is_renamed = plain(name) in SEGMENT_OF and (preset or is_nested(name))
+        title = (
+            SEGMENT_OF[plain(name)] if is_renamed else name.casefold().rpartition("properties.")[2]
+        )
+        if reason or title in attributes:
+            left_out[name] = reason or "not needed"
+        else:
+            attributes[title] = name
+    return attributes, left_out
 
 
-def may_be_attribute(name: str) -> bool:
-    """False for a column that could identify a person, repeats a role or lies inside an object."""
-    spelled = plain(name)
-    is_id = re.search(r"(\b|_)(?i:id$|ip(\b|_))|[a-z]I[dDpP]$", name) is not None
-    is_name = spelled.endswith("name") and not _NAME_OF_A_THING.fullmatch(spelled)
-    is_role = spelled in KNOWN_NAMES and spelled not in ("status", "response", "purpose", "code")
-    is_nested = re.search(r"\w\.[\w$\[]", name) is not None
-    return bool(spelled) and not (
-        is_id or is_name or is_role or is_nested or _PERSONAL.search(spelled)
-    )
-
-
-def _is_harmless(column: pl.Series, *, is_task: bool) -> bool:
-    """Free text can hold anything. But the wording of a task is the researcher's own."""
-    values = column.drop_nulls().unique().str
-    is_free_text = not is_task and (values.len_bytes() > _LONGEST_VALUE).any()
-    return not (is_free_text or values.contains(_PERSONAL_VALUE).any())
-
-
-def _has_few_values(column: pl.Series, owners: list[pl.Series]) -> bool:
-    if column.head(SAMPLE_ROWS).n_unique() > MAX_VALUES + 1:
-        return False
-    values = column.drop_nulls().n_unique()
+def _reason_against(cells: pl.DataFrame, name: str, roles: Roles, preset: Preset | None) -> str:
+    column, is_segment = cells[name], plain(name) in SEGMENT_OF
+    is_vendors = preset is not None and not re.search(preset.own_fields, name)
+    if not is_segment and (is_vendors or _SAME_JOB & ranks_of(name).keys()):
+        return "not needed"
+    if not column.count():
+        return "empty"
+    if re.search(_ID_NAME, name):
+        return "ids"
+    if not is_segment and (
+        column.head(SAMPLE_ROWS).n_unique() > MAX_VALUES + 1
+        or column.drop_nulls().n_unique() > MAX_VALUES
+    ):
+        return f"more than {MAX_VALUES} values"
+    values = column.drop_nulls().unique().cast(pl.String)
+    if values.str.contains(_ADDRESS).any():
+        return "addresses"
+    if re.search(_FREE_TEXT_NAME, name) or (values.str.len_bytes() > _LONGEST_VALUE).any():
+        return "free text"
+    if is_segment:
+        return ""
+    owners = [
+        cells[names[0]] for role in ("session", "visitor", "address") if (names := roles.get(role))
+    ]
     # One value for each visitor or session is an id under another name.
-    is_id = values > 4 and any(values == owner.n_unique() for owner in owners)
-    return 0 < values <= MAX_VALUES and not is_id
+    if len(values) > 4 and any(_is_one_to_one(column, owner) for owner in owners):
+        return "ids"
+    # Logs and properties hold much that is about the one request or event.
+    if owners and (is_nested(name) or is_request_log(roles)) and not _is_steady(column, owners[0]):
+        return "not about the session"
+    return ""
+
+
+def _is_one_to_one(column: pl.Series, owner: pl.Series) -> bool:
+    count = column.n_unique()
+    if owner.head(SAMPLE_ROWS).n_unique() > count:
+        return False
+    return count == owner.n_unique() == pl.DataFrame({"a": column, "b": owner}).n_unique()
+
+
+def _is_steady(column: pl.Series, owner: pl.Series) -> bool:
+    rows = pl.DataFrame({"value": column, "owner": owner}).head(10 * SAMPLE_ROWS).drop_nulls()
+    values = (
+        rows.group_by("owner").agg(pl.col("value").n_unique(), pl.len()).filter(pl.col("len") > 1)
+    )
+    return column.count() * 2 >= len(column) and (values["value"] > 1).sum() * 5 <= len(values)

@@ -1,83 +1,73 @@
-"""Any text splits into words, so what is plainly not page sequences must be turned away."""
+"""Files that are plainly something else, each turned away by its name."""
 
 import re
+from collections.abc import Sequence
 
 from navcore.core.errors import InputError
 from navcore.ingest.formats.sequences import ARROW
+from navcore.ingest.records import NoVisitsError
 
-_SMALL_WORDS = {
-    "the",
-    "of",
-    "and",
-    "to",
-    "is",
-    "in",
-    "this",
-    "that",
-    "not",
-    "for",
-    "with",
-    "are",
-    "it",
-    "no",
-    "just",
-    "some",
-}
+_SMALL_WORD = re.compile(
+    r"\b(the|of|and|to|is|in|this|that|not|for|with|are|it|no|just|some|from|by)\b(?![-_/])"
+)
+_ERROR_LINE = r"\[(\w+:)?(emerg|alert|crit|error|warn|notice|info|debug)\] |^\[.*\] PHP \w+"
+_TIMED_LINE = r"\d:\d\d|(?<![/\w-])\d{4}-\d\d-\d\d\b(?![/-])|(^|[,;\t])1\d{9}(\d{3})*([,;\t.]|$)"
+_OLE_START = b"\xd0\xcf\x11\xe0"
 
 
-def refuse_lookalikes(lines: list[str], file_name: str) -> None:
-    lines = [line.strip() for line in lines if line.strip() and not line.startswith(("#", "%"))]
+def refuse_by_start(head: bytes, file_name: str) -> None:
+    if head.startswith(_OLE_START):
+        raise InputError(
+            f"{file_name} is in Excel's old format (.xls), or is protected by a password. Save the "
+            "table as xlsx or CSV, without a password."
+        )
+    if re.match(rb"(\xef\xbb\xbf)?\s*<[!?a-zA-Z]", head):
+        if re.search(rb"<log\b[^>]*xes|<trace>", head):
+            raise InputError(
+                f"{file_name} is an XES event log, which Navcore does not read. Convert it to CSV "
+                "with a case, an activity and a time column, as pm4py and ProM can."
+            )
+        raise NoVisitsError(f"{file_name} is HTML or XML, not a log or a table.", "HTML or XML")
 
-    def mostly(pattern: str) -> bool:
-        return sum(re.search(pattern, line) is not None for line in lines) * 2 >= len(lines)
 
+def refuse_error_log(lines: Sequence[str], file_name: str) -> None:
+    if lines and _mostly(lines, _ERROR_LINE):
+        raise NoVisitsError(
+            f"{file_name} is an error log. Navcore needs the access log, which usually lies in the "
+            "same folder.",
+            "an error log",
+        )
+
+
+def refuse_other_text(lines: Sequence[str], file_name: str) -> None:
     if not lines:
-        raise InputError(f"{file_name} has only comments.")
+        raise NoVisitsError(f"{file_name} has only comments.", "only comments")
     if set(lines) <= {"{}", "[]", "null"}:
-        raise InputError(f"{file_name} is empty.")
-    if re.match(r"<[!?a-zA-Z]", lines[0]):
-        kind = "is HTML or XML"
-    elif mostly(
-        r"\d:\d\d|(?<![/\w-])\d{4}-\d\d-\d\d\b(?![/-])|(^|[,;\t])1\d{9}(\d{3})*([,;\t.]|$)"
-    ):
-        kind = "has times, but neither the layout of an access log nor a header that Navcore knows"
-    elif sum(map(_is_prose, lines)) * 4 >= len(lines):
-        kind = "reads like prose"
-    elif _has_header_row(lines):
-        kind = "looks like a table, but Navcore knows none of its column names"
-    elif _pairs_ids_with_urls(lines):
-        kind = "looks like a table of ids and pages without a header. Add one, such as session,page"
-    else:
-        return
-    raise InputError(
-        f"{file_name} {kind}. It starts: {lines[0][:200]}\nFor a log in a format of its own, or "
-        "a table with "
-        "other column names, give the format or the names under Reading, or under [input] in "
-        "the settings."
-    )
+        raise NoVisitsError(f"{file_name} is empty.", "empty")
+    if _mostly(lines, _TIMED_LINE):
+        message = (
+            f"{file_name} has times, but neither the layout of an access log nor a header that "
+            f"Navcore knows. It starts: {lines[0][:200]}\nFor a log in a format of its own, give "
+            "the format under Reading, or as log_format under [input] in the settings."
+        )
+        # Among other files, a log of requests must not be lost for its format.
+        if _mostly(lines, r"\b(GET|POST)\b|[\s,;\"]/\w|://"):
+            raise InputError(message)
+        raise NoVisitsError(message, "no log of requests")
+    if _mostly(lines, r"(^|[,;\t ])-?\d+\.\d+([,;\t ]|$)"):
+        raise NoVisitsError(
+            f"{file_name} holds measurements, not pages. It starts: {lines[0][:200]}",
+            "a table of numbers",
+        )
+    if sum(map(_is_prose, lines)) * 4 >= len(lines):
+        raise NoVisitsError(f"{file_name} reads like prose. It starts: {lines[0][:200]}", "prose")
+
+
+def _mostly(lines: Sequence[str], pattern: str) -> bool:
+    return sum(re.search(pattern, line[:2000]) is not None for line in lines) * 2 >= len(lines)
 
 
 def _is_prose(line: str) -> bool:
     """Titles as page names have small words too, but also a mark between the pages."""
-    words = [word.strip(".,!?") for word in line.lower().split()]
-    return (
-        not re.search(rf"[;\t]|\S,\S|{ARROW}", line) and len(_SMALL_WORDS.intersection(words)) >= 2
-    )
-
-
-def _pairs_ids_with_urls(lines: list[str]) -> bool:
-    rows = [re.fullmatch(r"([^/,;\s]+)[,;\s]+(?:/|https?:)[^,;\s]*", line) for line in lines]
-    ids = [row[1] for row in rows if row]
-    return len(ids) == len(rows) and 1 < len(set(ids)) < len(ids)
-
-
-def _has_header_row(lines: list[str]) -> bool:
-    for mark in ",;\t":
-        header, *rows = (line.split(mark) for line in lines)
-        if len(header) > 1 and len(rows) > 1 and all(len(row) == len(header) for row in rows):
-            cells = [cell for row in rows for cell in row]
-            has_totals = not header[-1].isdigit() and all(
-                re.fullmatch(r"[\d.,:% ]+", row[-1]) for row in rows
-            )
-            return not set(header) & set(cells) and (has_totals or len(set(cells)) < len(cells))
-    return False
+    has_marks = re.search(rf"[;\t]|\S,\S|{ARROW}|^/", line)
+    return not has_marks and len(set(_SMALL_WORD.findall(line.lower()))) >= 2

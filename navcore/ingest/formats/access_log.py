@@ -1,23 +1,22 @@
 """Apache and nginx logs: common and combined, with or without a virtual host or a proxy field."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from typing import TypeVar
 
 import polars as pl
 
-from navcore.core.settings.input import InputSettings
 from navcore.core.threads import both, in_order
-from navcore.ingest.detect.times import parse_times
 from navcore.ingest.formats import clients
 from navcore.ingest.formats.requests import method_and_url, visitor_of
+from navcore.ingest.formats.times import parse_times
 from navcore.ingest.io.categories import new_categories, per_distinct
-from navcore.ingest.io.lines import Lines, share_matching
-from navcore.ingest.io.source import Source
-from navcore.ingest.records import Batch, Layout
+from navcore.ingest.io.lines import Lines
+from navcore.ingest.plan import ReadPlan
+from navcore.ingest.records import Batch
 
-_LINE = r'^[^"{]+ \[[^\]"]*\d:\d\d:\d\d[^\]"]*\] "'
 _QUOTED_FIELDS = (
     *("head", "request", "result", "referrer", "gap", "agent"),
     *("label1", "extra1", "label2", "extra2", "label3", "extra3"),
@@ -28,26 +27,40 @@ _EXTRAS = ("extra1", "extra2", "extra3", "unquoted")
 _EMPTY_USER = b' "" ['
 _COMBINED_QUOTES = 6
 _BLOCKS_PER_RUN = 32
-_LAYOUT = Layout("access log")
+COLUMNS = {role: role for role in ("request", "time", "address", "status")}
+
+Piece = TypeVar("Piece")
 
 
-def recognises(head: pl.Series) -> bool:
-    return share_matching(head, _LINE) >= 0.1
+@dataclass(frozen=True)
+class AccessLog:
+    """Each line shows which of the optional fields it has, so no columns are chosen."""
+
+    title: str = "access log"
+    pattern: str = r'[^"{]+ \[[^\]"]*\d:\d\d:\d\d[^\]"]*\] "'
 
 
-def read(source: Source, settings: InputSettings) -> Iterator[Batch]:
+def stamps_in(lines: Lines) -> pl.Series:
+    return lines.texts().str.extract(r' \[([^\]"]*)\] "').drop_nulls()
+
+
+def read(
+    pieces: Iterable[Piece], as_lines: Callable[[Piece], Lines], plan: ReadPlan
+) -> Iterator[Batch]:
     """Lines are only cut into parts. Each distinct part is then read once for a run of blocks."""
-    blocks = source.blocks()
+    pieces = iter(pieces)
+
+    def split(piece: Piece, categories: pl.Categorical) -> Batch:
+        return _split(as_lines(piece).without_escaped_quotes(), categories)
+
     while True:
-        split = partial(_split, categories=new_categories())
-        pieces = list(in_order(split, islice(blocks, _BLOCKS_PER_RUN)))
-        if not pieces:
+        run = islice(pieces, _BLOCKS_PER_RUN)
+        if not (batches := list(in_order(partial(split, categories=new_categories()), run))):
             return
-        yield _interpreted(Batch.joined(pieces), settings)
+        yield _interpreted(Batch.joined(batches), plan)
 
 
-def _split(block: bytes, categories: pl.Categorical) -> Batch:
-    lines = Lines(block).without_escaped_quotes()
+def _split(lines: Lines, categories: pl.Categorical) -> Batch:
     first_line = lines.content[: lines.content.index(b"\n")]
     is_plain = first_line.count(b'"') <= _COMBINED_QUOTES and first_line.endswith(b'"')
     parts = _parts(lines, categories, with_extras=not is_plain)
@@ -56,12 +69,13 @@ def _split(block: bytes, categories: pl.Categorical) -> Batch:
     # A line cut off before the end of its agent would pass for another visitor.
     is_whole = parts["is_common"] | parts["has_extras"] | _closes_agent(parts, lines)
     readable = parts["status"].is_not_null() & is_whole
-    if lines.ends_in_mid_line and parts["agent"].tail(2).is_null().to_list() == [False, True]:
-        readable[-1] = False
-    if not readable.all() and _EMPTY_USER in block:
-        return _split(block.replace(_EMPTY_USER, b" - ["), categories)
-    parts = parts.drop("is_common", "has_extras", "ends_with_agent", "size").filter(readable)
-    return Batch(parts, _LAYOUT).with_unreadable(lines.where(~readable))
+    if lines.unfinished:
+        has_agent = parts["agent"].is_not_null().to_numpy()
+        cut_off = [row for row in lines.unfinished if row and has_agent[row - 1] > has_agent[row]]
+        readable = readable.scatter(cut_off, False)
+    if not readable.all() and _EMPTY_USER in lines.content:
+        return _split(lines.rewritten(lines.content.replace(_EMPTY_USER, b" - [")), categories)
+    return lines.batch(parts.drop("is_common", "has_extras", "ends_with_agent", "size"), readable)
 
 
 def _parts(lines: Lines, categories: pl.Categorical, *, with_extras: bool) -> pl.DataFrame:
@@ -76,7 +90,6 @@ def _parts(lines: Lines, categories: pl.Categorical, *, with_extras: bool) -> pl
             *(extra.cast(categories).alias(name) for name, extra in extras),
             status=pl.col("result").str.slice(1, 3).cast(pl.Int16, strict=False),
             bytes=pl.col("result").str.slice(5).str.strip_chars_end().cast(pl.UInt32, strict=False),
-            line=pl.col("head").hash(1) ^ pl.col("request").hash(2) ^ pl.col("result").hash(3),
             is_common=pl.col("referrer").is_null() & pl.col("gap").is_null(),
             has_extras=pl.col("label1").is_not_null(),
             ends_with_agent=pl.col("gap").is_not_null() & pl.col("label1").is_null(),
@@ -104,7 +117,7 @@ def _closes_agent(parts: pl.DataFrame, lines: Lines) -> pl.Series:
     return candidates & pl.Series(lines.end_with('"'))
 
 
-def _interpreted(batch: Batch, settings: InputSettings) -> Batch:
+def _interpreted(batch: Batch, plan: ReadPlan) -> Batch:
     parts = batch.events
     as_parts = pl.all().cast(parts.schema["who"])
 
@@ -112,7 +125,7 @@ def _interpreted(batch: Batch, settings: InputSettings) -> Batch:
         return pl.select(method_and_url(pl.lit(texts))).select(as_parts).to_struct()
 
     def read_stamp(texts: pl.Series) -> pl.Series:
-        return parse_times(texts.str.strip_chars_end("] "), settings.date_order)
+        return parse_times(texts.str.strip_chars_end("] "), plan)
 
     what, who = both(
         lambda: (
@@ -123,10 +136,17 @@ def _interpreted(batch: Batch, settings: InputSettings) -> Batch:
         lambda: _who(parts),
     )
     events = parts.drop("who", "stamp", "request", *_EXTRAS, strict=False).with_columns(*what, *who)
+    by_request = per_distinct(parts["request"], lambda texts: texts.hash(3))
+    events = events.with_columns(line=who["visitor"] ^ what["time"].hash() ^ by_request)
+    # The rules copy every column several times, and most logs have neither of these.
+    events = events.drop(name for name in ("host", "user") if not events[name].count())
     readable = what["time"].is_not_null() & who["address"].is_not_null()
-    lost = parts.filter(~readable).cast(pl.String).fill_null("")
-    lost = lost.select(pl.format('{}[{}"{}" {}', "who", "stamp", "request", "status"))
-    return replace(batch, events=events.filter(readable)).with_unreadable(lost.to_series())
+    fields = (
+        pl.col(name).cast(pl.String).fill_null("") for name in ("who", "stamp", "request", "status")
+    )
+    lost = parts.filter(~readable).select("^file$", text=pl.format('{}[{}"{}" {}', *fields))
+    lost = pl.concat([batch.unreadable, lost], how="diagonal")
+    return Batch(events.filter(readable), lost.sort("file") if "file" in lost else lost)
 
 
 def _who(parts: pl.DataFrame) -> pl.DataFrame:

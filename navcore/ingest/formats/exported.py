@@ -7,9 +7,9 @@ from contextlib import contextmanager
 import polars as pl
 
 from navcore.core.errors import InputError
-from navcore.core.settings.input import InputSettings
 from navcore.ingest.io.source import Source
-from navcore.ingest.records import ATTRIBUTE, Batch, Layout
+from navcore.ingest.plan import ReadPlan
+from navcore.ingest.records import ATTRIBUTE, Batch
 
 VERSION_FIELD = "navcore_sessions"
 VERSION = 2
@@ -37,11 +37,11 @@ LISTS = {
 }
 
 
-def recognises(head: pl.Series) -> bool:
-    return bool(head[0].lstrip('{" ').startswith(VERSION_FIELD))
+def recognises(first_line: str) -> bool:
+    return first_line.lstrip('{" ').startswith(VERSION_FIELD)
 
 
-def read(source: Source, settings: InputSettings) -> Iterator[Batch]:
+def read(source: Source) -> tuple[ReadPlan, Batch]:
     content = source.text().encode()
     with _damage_reported(source.name):
         if content.lstrip().startswith(b"{"):
@@ -58,7 +58,7 @@ def read(source: Source, settings: InputSettings) -> Iterator[Batch]:
             separator = ";" if b";" in content.partition(b"\n")[0] else ","
             views = pl.read_csv(content, separator=separator, infer_schema=False)
             views = views.select(pl.all().str.strip_prefix("'")).drop_nulls(VERSION_FIELD)
-    yield from_views(views, source.name)
+    return from_views(views, source.name)
 
 
 def as_json(column: str) -> pl.Expr:
@@ -67,7 +67,7 @@ def as_json(column: str) -> pl.Expr:
     return pl.when(pl.col(column).is_not_null()).then(text).alias(column)
 
 
-def from_views(views: pl.DataFrame, file_name: str) -> Batch:
+def from_views(views: pl.DataFrame, file_name: str) -> tuple[ReadPlan, Batch]:
     """`views` has one row for each page view."""
     with _damage_reported(file_name):
         if not views[VERSION_FIELD].cast(pl.String).is_in(["1", str(VERSION)]).all():
@@ -88,12 +88,12 @@ def from_views(views: pl.DataFrame, file_name: str) -> Batch:
             pl.col(f"^{ATTRIBUTE}.*$").cast(pl.String),
         )
         in_order = views.select(_is_true("in_click_order").all()).item()
-    whole = events.drop_nulls(pl.selectors.by_name("session", "url", "time", require_all=False))
-    return Batch(
-        whole,
-        Layout("Navcore export", ready_made=True, in_click_order=in_order),
-        len(events) - len(whole),
+    is_whole = pl.all_horizontal(pl.col("^(session|url|time)$").is_not_null())
+    plan = ReadPlan(
+        file=file_name, format="Navcore export", ready_made=True, in_click_order=in_order
     )
+    lost = events.filter(~is_whole).select(text=pl.col("url").fill_null(""))
+    return plan, Batch(events.filter(is_whole), lost)
 
 
 def _checked_list(texts: pl.Series) -> pl.Series:

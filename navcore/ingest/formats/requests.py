@@ -1,8 +1,10 @@
 """The parts of a logged HTTP request that every log format writes alike."""
 
+from collections.abc import Mapping
+
 import polars as pl
 
-from navcore.ingest.formats.cells import Roles, mostly
+from navcore.ingest.formats.cells import first_filled, only_where
 from navcore.ingest.io.categories import per_distinct
 
 _ADDRESS = (
@@ -25,6 +27,7 @@ _SIGNS = (
     ("is_download", "content type", r"^application/(x-)?(g?zip|octet-stream|msword|vnd\.)"),
     ("is_prefetch", "purpose", r"(?i)prefetch|preview"),
     ("is_prefetch", "subrequest", r"(?i)^true$"),
+    ("is_prefetch", "request source", r"^(?:[^e]|e[^y])"),  # all but Cloudflare's "eyeball"
     ("is_robot", "bot score", r"^([1-9]|[12]\d)$"),
 )
 # These flags are null where the field is empty.
@@ -48,48 +51,38 @@ def method_and_url(request: pl.Expr) -> list[pl.Expr]:
 
 def first_address(texts: pl.Series) -> pl.Series:
     """The leftmost address of a list, without its port. Null if there is none."""
-    groups = texts.str.extract_groups(_ADDRESS).struct.unnest()
-    return groups.select(pl.coalesce(pl.all())).to_series()
+    return first_filled(texts.str.extract_groups(_ADDRESS).struct.unnest())
 
 
 def visitor_of(addresses: pl.Series, agents: pl.Series | None) -> pl.Series:
-    """A hash of both, its upper half of the address alone. Null where there is no address."""
+    """A hash of both, whose top 32 bits depend on the address alone. Null where there is none."""
     by_agent = (
         pl.Series([""]).hash(2)
         if agents is None
         else per_distinct(agents, lambda texts: texts.hash(2))
     )
     by_address = per_distinct(addresses, lambda texts: texts.hash(1))
-    return pl.select(
-        pl.when(addresses.is_not_null()).then(pl.lit(by_address) ^ (by_agent % 2**28))
-    ).to_series()
+    return only_where(addresses.is_not_null(), by_address ^ (by_agent % 2**28))
 
 
-def request_details(role: Roles) -> Roles:
+def request_details(role: Mapping[str, pl.Series]) -> dict[str, pl.Series]:
     """The event columns that a table's request fields give."""
-    details: Roles = {name: role[name] for name in ("agent", "referrer") if name in role}
-    if "user" in role:
-        details["user"] = role["user"].replace("-", None)
-    for flag, name, pattern in _ANSWERS:
-        if name in role:
-            details[flag] = role[name].replace("-", None).str.contains(pattern)
-    for name, dtype in (("bytes", pl.UInt32), ("value", pl.Float64)):
-        if name in role:
-            details[name] = role[name].cast(dtype, strict=False)
+    details = {name: role[name] for name in ("agent", "referrer", "user") if name in role}
     if "site" in role:
-        details["host"] = role["site"].replace("-", None)
+        details["host"] = role["site"]
+    if "bytes" in role:
+        details["bytes"] = role["bytes"].cast(pl.UInt32, strict=False)
     if "status" in role:
         status = role["status"].cast(pl.Float64, strict=False).cast(pl.Int16, strict=False)
         # A request without a status got no answer. Of any other event, that says nothing.
         details["status"] = status.fill_null(0) if role.keys() & {"method", "request"} else status
-    if "method" in role and mostly(
-        role["method"], r"^(?i:GET|POST|HEAD|PUT|OPTIONS|DELETE|PATCH)$"
-    ):
+    if "method" in role:
         details["method"] = role["method"].str.to_uppercase()
     for flag, name, pattern in _SIGNS:
         if name in role:
             is_raised = role[name].str.contains(pattern).fill_null(False)
             details[flag] = is_raised | details.get(flag, False)
-    if "content type" in role:  # scripts such as Turbo fetch whole pages
-        details["is_feed"] &= ~role["content type"].str.starts_with("text/html").fill_null(False)
+    for flag, name, pattern in _ANSWERS:
+        if name in role:
+            details[flag] = role[name].str.contains(pattern)
     return details

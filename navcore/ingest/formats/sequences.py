@@ -7,26 +7,24 @@ from collections import Counter
 import polars as pl
 
 from navcore.ingest.io.limits import MAX_RECORDS, check_size
-from navcore.ingest.records import Batch, Layout
+from navcore.ingest.plan import ReadPlan
+from navcore.ingest.records import Batch
 
 ARROW = r"-+>|=>|→|⇒|➔|»|>"
-_BACK = "<"
-_MSWEB = re.compile(r'^C,"?\d+"?,\d+\s*\nV,\d+,1', re.MULTILINE)
-_MSNBC = re.compile(r"\s*% Different categories[^\n]*\s+([^\n]+)\s+% Sequences:")
+# A word with a number in it, and the mark that sets it apart from the pages.
+LABEL = r'^"?(?<label>(?:[A-Z][a-z]+ )?[\w-]*\d[\w-]*)"?(?<mark>:\s+|\s*[,;\t]\s*| +)'
+# Lists as programs print them, which is their `path_separator`.
+LIST = "list"
+# SPMF closes each item with -1 and each line with -2, and may put a time such as <0> in front.
+SPMF = "-1"
+MSWEB = re.compile(r'^C,"?\d+"?,\d+\s*\nV,\d+,1', re.MULTILINE)
+MSNBC = re.compile(r"\s*% Different categories[^\n]*\s+([^\n]+)\s+% Sequences:")
 _SPMF_NAME = re.compile(r"^@ITEM=(\d+)=(.*\S)", re.MULTILINE)
-# A word with a number, set apart by a colon, by the URL after it, or by a mark that is no arrow.
-_LABEL = (
-    r"^((?:[A-Za-z]+ )?[\w-]*\d[\w-]*)"
-    rf"(?::\s+(?<rest>.)|[\s,;]+(?<url>/|https?:)|[\t,;] *(?<steps>[^\t,;]*({ARROW})))"
-)
-_LINES_TO_JUDGE = 2000
+_BACK = "<"
+_ROWS_AT_ONCE = 20_000
 
 
-def is_msweb(text: str) -> bool:
-    return _MSWEB.search(text[: 2**18]) is not None
-
-
-def read_msweb(text: str) -> Batch:
+def read_msweb(text: str, file_name: str) -> tuple[ReadPlan, Batch]:
     """Areas go by their titles. Two areas with one title are told apart by their URLs."""
     lines = pl.read_lines(text.encode())["line"]
     areas = [row for row in csv.reader(lines.filter(lines.str.starts_with("A,"))) if len(row) > 4]
@@ -36,58 +34,33 @@ def read_msweb(text: str) -> Batch:
     events = pl.DataFrame(
         {"url": area.replace(titles), "session": lines.str.starts_with("C,").cum_sum()}
     )
-    return Batch(events.drop_nulls(), Layout("UCI MSWeb", ready_made=True, in_click_order=False))
+    plan = ReadPlan(file=file_name, format="UCI MSWeb", ready_made=True, in_click_order=False)
+    return plan, Batch(events.drop_nulls())
 
 
-def read_sequences(text: str, file_name: str) -> Batch:
-    categories = _MSNBC.match(text)
-    lines = pl.read_lines(
-        text[categories.end() if categories else 0 :].replace("\xa0", " ").encode(), name="path"
-    )
-    path = pl.col("path")
-    lines = lines.select(path.str.strip_chars()).filter(
-        path != "", ~path.str.contains(r"^(#( |$)|%( |$)|@[A-Z]+|```)")
-    )
-    events = split_paths(lines.select(_without_labels(lines["path"])), file_name)
-    if categories:
-        names = {str(number): name for number, name in enumerate(categories[1].split(), 1)}
+def paths_in(text: str) -> pl.Series:
+    """The lines that are no comments."""
+    header = MSNBC.match(text)
+    content = text[header.end() if header else 0 :].encode()
+    lines = pl.read_lines(content, name="path")["path"].str.strip_chars()
+    return lines.filter(~lines.str.contains(r"^($|#( |$)|%( |$)|@[A-Z]+|```|sep=.$)"))
+
+
+def read_sequences(text: str, paths: pl.Series, plan: ReadPlan) -> Batch:
+    paths = paths.str.replace(LABEL, "") if plan.has_labels else paths
+    events = split_paths(paths.to_frame(), plan.path_separator, plan.file)
+    if header := MSNBC.match(text):
+        names = {str(number): name for number, name in enumerate(header[1].split(), 1)}
     else:
         names = dict(_SPMF_NAME.findall(text)) if "@ITEM=" in text else {}
-    return Batch(
-        events.with_columns(pl.col("url").replace(names)) if names else events,
-        Layout("UCI MSNBC" if categories else "sequences", ready_made=True),
-    )
+    return Batch(events.with_columns(pl.col("url").replace(names)) if names else events)
 
 
-def _without_labels(paths: pl.Series) -> pl.Series:
-    """In `P1: home > cart`, the first word names the session. It differs from line to line."""
-    labels = paths.head(_LINES_TO_JUDGE).str.extract(_LABEL)
-    if len(labels) < 2 or labels.has_nulls() or not labels.is_unique().all():
-        return paths
-    return paths.str.replace(_LABEL, "${rest}${url}${steps}")
-
-
-def split_paths(rows: pl.DataFrame, file_name: str) -> pl.DataFrame:
+def split_paths(rows: pl.DataFrame, separator: str, file_name: str) -> pl.DataFrame:
     """One event for each page in the `path` column. Other columns are repeated."""
-    path, url = pl.col("path"), pl.col("url")
-    first = rows["path"].head(_LINES_TO_JUDGE)
-    # SPMF closes each item with -1 and each line with -2, and may put a time such as <0> in front.
-    is_spmf = first.str.ends_with(" -2").all()
-    if is_spmf and first.str.starts_with("<").any():
-        rows = rows.with_columns(path.str.replace_all(r"<\d+>", ""))
-    if first.str.contains(r"^(\[.*\]|\{.*\})$").all():  # lists, as programs print them
-        rows = rows.with_columns(
-            path.str.strip_chars("[]{}'\"").str.replace_all(r"""['"]?, *['"]?""", "\t") + "\t"
-        )
-    sample = rows["path"].gather_every(len(rows) // _LINES_TO_JUDGE + 1)
-    if sample.str.contains(ARROW).sum() * 20 > len(sample) and not sample.str.contains("\t").all():
-        pages = path.str.replace_all(ARROW, "\t").str.split("\t")
-    elif sample.str.contains('"', literal=True).any():
-        pages = path.str.extract_all(f' *"[^"]*"|[^{_separator(sample)}]+')
-    else:
-        pages = path.str.split(_separator(sample))
+    pages, url = _pages(rows["path"], separator), pl.col("url")
     if rows["path"].str.len_bytes().cast(pl.Int64).sum() > MAX_RECORDS:
-        slices = rows.iter_slices(_LINES_TO_JUDGE * 10)
+        slices = rows.iter_slices(_ROWS_AT_ONCE)
         check_size(file_name, sum(part.select(pages.list.len().sum()).item() for part in slices))
     events = (
         rows.with_row_index("session")
@@ -95,18 +68,24 @@ def split_paths(rows: pl.DataFrame, file_name: str) -> pl.DataFrame:
         .drop("path")
         .explode("url")
         .with_columns(url.str.strip_chars(' \t"'))
-        .filter(url != "")
+        .filter(~url.is_in(["", "-1", "-2"]) if separator == SPMF else url != "")
     )
-    if is_spmf:
-        events = events.filter(~url.is_in(["-1", "-2"]))
     return _with_back_clicks_resolved(events) if (events["url"] == _BACK).any() else events
 
 
-def _separator(sample: pl.Series) -> str:
-    """Names may hold spaces, and now and then a comma, so the rarer marks are asked first."""
-    lines = {mark: sample.str.contains(mark, literal=True).sum() for mark in "\t;|, "}
-    most = max(lines.values())
-    return next(mark for mark, count in lines.items() if count * 4 > most or mark == " ")
+def _pages(paths: pl.Series, separator: str) -> pl.Expr:
+    path = pl.col("path")
+    if separator == SPMF:
+        return path.str.replace_all(r"<\d+>", "").str.split(" ")
+    if separator == LIST:
+        return path.str.strip_chars("[]{}'\"").str.split(r"""['"]?, *['"]?""", literal=False)
+    if separator == ">":
+        # Between two labels, as tree tests write it, < leads back to the one that it names.
+        steps = path.str.replace_all(rf" *({ARROW}) *", "\t").str.replace_all(" +< +", "\t")
+        return steps.str.split("\t")
+    if len(separator) == 1 and paths.str.contains('"', literal=True).any():
+        return path.str.extract_all(f' *"[^"]*"|[^{pl.escape_regex(separator)}]+')
+    return path.str.split(separator)
 
 
 def _with_back_clicks_resolved(events: pl.DataFrame) -> pl.DataFrame:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from navcore.core.errors import InputError
 from navcore.core.wording import PATH_SEPARATOR
-from navcore.ingest.detect.columns import plain
 from navcore.ingest.formats.delimited import SEPARATORS
+from navcore.ingest.formats.presets import comparable
 from navcore.ingest.io.source import Source
 
 _LINK_HEADERS = {"source", "from", "frompage", "sourcepage", "linksource", "src", "page"}
@@ -34,7 +34,7 @@ def read_links(source: Source) -> list[tuple[str, str]]:
     )
     lines = sum(1 for line in text.split("\n") if line.strip() and not line.startswith("#"))
     links = next((links for links in readings if len(links) * 2 > lines), [])
-    if links and plain(links[0][0]) in _LINK_HEADERS:
+    if links and comparable(links[0][0]) in _LINK_HEADERS:
         del links[0]
     if not links:
         raise InputError(f"{source.name} holds no links. Each line needs two pages: from and to.")
@@ -47,7 +47,8 @@ def read_codings(source: Source) -> list[Coding]:
     for separator in SEPARATORS:
         rows = iter(_rows(text, separator))
         header = next(
-            (names for row in rows if {"path", "group"} <= {*(names := [*map(plain, row)])}), None
+            (names for row in rows if {"path", "group"} <= {*(names := [*map(comparable, row)])}),
+            None,
         )
         if header is None:
             continue

@@ -1,14 +1,13 @@
 """Logs as lines of UTF-8, a block at a time. A stray byte spoils one character and nothing else."""
 
-from collections.abc import Callable, Iterable, Iterator
+import copy
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from navcore.core.arrays import Bools, Ints
-from navcore.core.threads import in_order
-from navcore.ingest.io.source import Source
 from navcore.ingest.records import Batch
 
 _NEWLINE = 10
@@ -21,15 +20,41 @@ class Lines:
     def __init__(self, block: bytes) -> None:
         if not block.isascii():
             block = block.decode("utf-8", "replace").lstrip("\ufeff\ufffd").encode()
-        if b"\r" in block:
-            block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if b"\0" in block:  # what truncating a file that is still being written leaves behind
             block = block.replace(b"\0", b"")
-        self.ends_in_mid_line = not block.endswith(b"\n")
-        self.content = block + b"\n" if self.ends_in_mid_line else block
+        if b"\r" in block:
+            block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        # The lines with which a file ends, if they have no line feed.
+        self.unfinished = [] if block.endswith(b"\n") else [block.count(b"\n")]
+        self.content = block + b"\n" if self.unfinished else block
+        self._files: Ints | None = None
+
+    @classmethod
+    def of_files(cls, contents: Sequence[bytes]) -> "Lines":
+        """Small files as one block, in which each line knows its file."""
+        files = [cls(content) for content in contents]
+        sizes = [file.content.count(b"\n") for file in files]
+        lines = files[0].rewritten(b"".join(file.content for file in files))
+        ends = zip(files, np.cumsum(sizes).tolist(), strict=True)
+        lines.unfinished = [end - 1 for file, end in ends if file.unfinished]
+        lines._files = np.repeat(np.arange(len(files)), sizes)
+        return lines
 
     def __len__(self) -> int:
-        return len(self._ends)
+        return len(self.ends)
+
+    @cached_property
+    def ends(self) -> Ints:
+        return np.flatnonzero(np.frombuffer(self.content, np.uint8) == _NEWLINE)
+
+    def rewritten(self, content: bytes | pl.Series) -> "Lines":
+        """The same lines of the same files, with other text."""
+        if isinstance(content, pl.Series):
+            content = (content.fill_null("") + "\n").str.join().cast(pl.Binary).item()
+        lines = copy.copy(self)
+        vars(lines).pop("ends", None)
+        lines.content = bytes(content)
+        return lines
 
     def fields(self, separator: str, names: Iterable[str], *, quoted: bool = False) -> pl.LazyFrame:
         """The first fields of each line. One that is empty or missing is null."""
@@ -47,59 +72,49 @@ class Lines:
         ).slice(int(needs_lead))
 
     def texts(self) -> pl.Series:
-        return self.fields("\0", ["line"]).collect()["line"].fill_null("").str.strip_chars(" ")
-
-    def filled(self) -> pl.Series:
-        return _without_filler(self.texts())
-
-    def where(self, chosen: pl.Series) -> pl.Series:
-        """The text of the chosen lines, other than blank ones."""
-        if chosen.sum() > _FEW_LINES:
-            return _without_filler(self.texts().filter(chosen).str.strip_chars())
-        return (
-            self._at(chosen.arg_true().to_numpy()) if chosen.any() else pl.Series(dtype=pl.String)
-        )
-
-    def sample(self, size: int) -> pl.Series:
-        return self._at(
-            np.unique(np.random.default_rng(0).integers(len(self), size=size))
-            if len(self) > 10 * size
-            else np.arange(len(self))
-        )
+        return self.fields("\0", ["text"]).collect()["text"].fill_null("").str.strip_chars(" ")
 
     def end_with(self, character: str) -> Bools:
-        endings: Bools = np.frombuffer(self.content, np.uint8)[self._ends - 1] == ord(character)
+        endings: Bools = np.frombuffer(self.content, np.uint8)[self.ends - 1] == ord(character)
         return endings
 
     def without_escaped_quotes(self) -> "Lines":
-        """Apache writes a quote as \\" and nginx as \\x22.
-        The latter survives a split on quotes.
-        """
+        """Apache writes a quote as \\" and nginx as \\x22, which survives a split on quotes."""
         if b"\\" not in self.content or b'\\"' not in self.content:
             return self
-        content = self.content[:-1] if self.ends_in_mid_line else self.content
-        return Lines(content.replace(b"\\\\", b"\\x5C").replace(b'\\"', b"\\x22"))
+        return self.rewritten(self.content.replace(b"\\\\", b"\\x5C").replace(b'\\"', b"\\x22"))
+
+    def file_column(self) -> list[pl.Series]:
+        """Empty for the lines of one file."""
+        return [] if self._files is None else [pl.Series("file", self._files)]
+
+    def batch(self, events: pl.DataFrame, readable: pl.Series) -> Batch:
+        """From a row for each line. Blank lines and comments are not counted as unreadable."""
+        rows = (~readable).arg_true().to_numpy().astype(np.int64)
+        lost = self._at(rows).to_frame("text")
+        for files in self.file_column():
+            events, lost = events.with_columns(files), lost.with_columns(files.gather(rows))
+        is_record = pl.col("text").str.contains(r"^[^#`]")
+        return Batch(events.filter(readable) if len(rows) else events, lost.filter(is_record))
 
     def _at(self, rows: Ints) -> pl.Series:
-        starts = np.where(rows > 0, self._ends[rows.astype(np.int64) - 1] + 1, 0).tolist()
-        texts = [
-            self.content[start:end].decode().strip()
-            for start, end in zip(starts, self._ends[rows].tolist(), strict=True)
-        ]
-        return _without_filler(pl.Series(texts, dtype=pl.String))
-
-    @cached_property
-    def _ends(self) -> Ints:
-        return np.flatnonzero(np.frombuffer(self.content, np.uint8) == _NEWLINE)
+        if len(rows) > _FEW_LINES:
+            return self.texts().gather(rows).str.strip_chars()
+        if not len(rows):
+            return pl.Series(dtype=pl.String)
+        starts = np.where(rows > 0, self.ends[rows - 1] + 1, 0).tolist()
+        spans = zip(starts, self.ends[rows].tolist(), strict=True)
+        return pl.Series(self.content[start:end].decode().strip() for start, end in spans)
 
 
-def _without_filler(texts: pl.Series) -> pl.Series:
-    return texts.filter((texts.str.len_bytes() > 0) & ~texts.str.starts_with("```"))
+def excerpt(block: bytes, places: int, size: int) -> bytes:
+    """Whole lines of about `size` bytes, from each of some evenly spaced places."""
+    if len(block) <= places * size:
+        return block
+    return b"".join(lines_at(block, len(block) * place // places, size) for place in range(places))
 
 
-def parse_blocks(source: Source, parse: Callable[[Lines], Batch]) -> Iterator[Batch]:
-    return in_order(lambda block: parse(Lines(block)), source.blocks())
-
-
-def share_matching(lines: pl.Series, pattern: str) -> float:
-    return int(lines.str.contains(pattern).sum()) / max(len(lines), 1)
+def lines_at(block: bytes, position: int, size: int) -> bytes:
+    return block[
+        block.rfind(b"\n", 0, position) + 1 : block.find(b"\n", position + size) + 1 or None
+    ]

@@ -1,6 +1,7 @@
 """From what was typed on a command line to files."""
 
 import glob
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -23,9 +24,8 @@ def expand(paths: Iterable[str | Path]) -> list[Path]:
 def _below(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    visible = (
-        file
-        for file in path.rglob("*")
-        if not any(part.startswith(".") for part in file.relative_to(path).parts)
-    )
-    return sorted(file for file in visible if file.is_file())
+    files = []
+    for folder, folders, names in os.walk(path):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        files += [f"{folder}{os.sep}{name}" for name in names if not name.startswith(".")]
+    return [file for file in map(Path, sorted(files)) if file.is_file()]

@@ -15,6 +15,8 @@ from xopen import xopen
 
 from navcore.core.errors import InputError
 from navcore.ingest.io.limits import check_size
+from navcore.ingest.io.workbooks import sheets_as_csv
+from navcore.ingest.records import NoVisitsError
 
 BLOCK_BYTES = 16 * 2**20
 # Logs are read a block at a time. Tables, sequences and the files in an archive are read whole.
@@ -24,8 +26,10 @@ MAX_EXPANSION, _ALWAYS_ALLOWED = 500, 64 * 2**20
 _USUAL_EXPANSION = 12
 MAX_LINE_BYTES = BLOCK_BYTES
 MAX_NESTING = 3
-ZIP_START = b"PK\x03\x04"
+_ZIP_START = b"PK\x03\x04"
+_PACKED_STARTS = (b"\x1f\x8b", b"BZh", b"\xfd7z", b"\x28\xb5\x2f", b"PK\x03")
 _HEAD_BYTES = 2**17
+_SMALL_BYTES = 2**22
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class Source:
 
     name: str
     content: Path | bytes
+    # True for a small file whose `content` is its bytes, already decompressed.
+    is_unpacked: bool = False
 
     @classmethod
     def from_path(cls, path: str | Path) -> "Source":
@@ -62,27 +68,31 @@ class Source:
     def likely_size(self) -> int:
         """Once decompressed."""
         with self._faults(), self._raw() as raw:
-            is_packed = raw.read(3) in (
-                b"\x1f\x8b\x08",
-                b"BZh",
-                b"\xfd7z",
-                b"\x28\xb5\x2f",
-                b"PK\x03",
-            )
+            is_packed = raw.read(3).startswith(_PACKED_STARTS)
         return self.stored_size * (_USUAL_EXPANSION if is_packed else 1)
 
     def members(self, depth: int = 0) -> Iterator["Source"]:
-        """The files of a zip or tar archive, or else this file alone."""
+        """The files of an archive, the sheets of a workbook as CSV, or else this file alone."""
+        with self._opened() as (stream, _):
+            head = stream.read(_SMALL_BYTES)
+        if head.startswith(_ZIP_START):
+            yield from self._zip_members(depth)
+        elif head[257:262] == b"ustar":
+            yield from self._tar_members(depth)
+        else:
+            # A small file is then opened and decompressed only once.
+            yield Source(self.name, head, is_unpacked=True) if len(head) < _SMALL_BYTES else self
+
+    def _zip_members(self, depth: int) -> Iterator["Source"]:
         with self._faults(), self._raw() as raw:
-            if raw.read(4) != ZIP_START:
-                yield from self._tar_members(depth) if self.head()[257:262] == b"ustar" else [self]
-                return
             archive = zipfile.ZipFile(raw)
             sizes = [entry.file_size for entry in archive.infolist()]
             self._check_expansion(sum(sizes), self.stored_size)
             self._check_whole(max(sizes, default=0))
-            if "[Content_Types].xml" in archive.namelist():  # a workbook
-                yield self
+            if {"[Content_Types].xml", "mimetype"} & {*archive.namelist()}:
+                sheets = sheets_as_csv(self.whole(), self.name)
+                for title, content in sheets.items():
+                    yield Source(f"{self.name}/{title}" if len(sheets) > 1 else self.name, content)
                 return
             entries = [
                 entry
@@ -114,6 +124,8 @@ class Source:
                 yield block
 
     def whole(self) -> bytes:
+        if self.is_unpacked and isinstance(self.content, bytes):
+            return self.content
         self._check_whole(self.stored_size)
         with self._opened() as (stream, raw):
             blocks = []
@@ -133,9 +145,10 @@ class Source:
             content, max_bytes=len(content) + 1, encoding_era=chardet.EncodingEra.MODERN_WEB
         )
         if detected["encoding"] is None:
-            raise InputError(
+            raise NoVisitsError(
                 f"{self.name} is not text (its type is {detected['mime_type']}). Navcore reads "
-                "server logs, tables of events and files of page sequences."
+                "server logs, tables of events and files of page sequences.",
+                "not text",
             )
         text = content.decode(detected["encoding"], "replace")
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
@@ -147,6 +160,9 @@ class Source:
                 self._check_whole(entry.size)
                 if entry.isfile() and _is_data(entry.name) and (file := archive.extractfile(entry)):
                     yield from self._member(entry.name, file.read(), depth)
+            # tarfile stops without a word where a header is missing. Two empty blocks end a tar.
+            if archive.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+                raise EOFError("the end of the archive is missing")
 
     def _member(self, name: str, content: bytes, depth: int) -> Iterator["Source"]:
         if depth == MAX_NESTING:
@@ -162,8 +178,12 @@ class Source:
     @contextmanager
     def _opened(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         """The decompressed stream, and the stored one below it."""
-        with self._faults(), self._raw() as raw, xopen(raw, "rb", threads=0) as stream:
-            yield stream, raw
+        with self._faults(), self._raw() as raw:
+            if self.is_unpacked:
+                yield raw, raw
+            else:
+                with xopen(raw, "rb", threads=0) as stream:
+                    yield stream, raw
 
     @contextmanager
     def _faults(self) -> Iterator[None]:

@@ -33,6 +33,7 @@ def summary() -> None:
 def overview() -> None:
     project = work.project()
     sessions = project.selected
+    show.lines(project.how_read)
     for note in project.notes:
         show.aside(note)
     left, right = st.columns(2, gap="large")

@@ -10,7 +10,7 @@ from navcore.core.errors import InputError
 from navcore.core.progress import silent
 from navcore.core.settings import DEFAULTS, Settings
 from navcore.core.wording import counted
-from navcore.project import Project, Source
+from navcore.project import Project, Source, preview_of
 from navcore.ui.shell import start, tab
 from navcore.ui.shell.workspace import Upload, Workspace
 from navcore.ui.widgets import show, work
@@ -23,10 +23,15 @@ def take(sources: Sequence[Source]) -> None:
 
 
 def settings_of(upload: Upload) -> Settings:
-    is_added = upload.purpose == "add"
+    is_new = upload.purpose == "new"
     return upload.settings or (
-        tab.current().project.settings if is_added else start.settings_for_new_data()
+        start.settings_for_new_data() if is_new else tab.current().project.settings
     )
+
+
+def correct(settings: Settings) -> None:
+    """Read the project's files again. A correction that fails is kept, for more may follow."""
+    tab.current().upload = Upload((), "correct", settings)
 
 
 def retry_with(settings: Settings) -> None:
@@ -47,11 +52,20 @@ def handle_upload() -> None:
             st.button("Dismiss", key="dismiss upload", on_click=setattr, args=(own, "upload", None))
     else:
         try:
-            (_add if upload.purpose == "add" else _open)(own, upload)
+            {"new": _open, "add": _add, "correct": _correct}[upload.purpose](own, upload)
             own.upload = None
         except InputError as error:
-            own.upload = replace(upload, fault=str(error))
+            own.upload = _refused(own, upload, str(error))
         st.rerun()
+
+
+def _refused(own: Workspace, upload: Upload, fault: str) -> Upload:
+    sources = upload.sources or own.project.sources
+    preview = preview_of(sources, settings_of(upload).input, fault) if sources else None
+    if preview and preview.columns:
+        own.choices["data view"] = "Reading"
+    own.choices["file to correct"] = ""
+    return replace(upload, fault=fault, preview=preview)
 
 
 def _ask(own: Workspace, upload: Upload) -> None:
@@ -79,6 +93,12 @@ def _open(own: Workspace, upload: Upload) -> None:
 
     project = Project(*upload.sources, settings=chosen, progress=work.progress_bar(st.empty()))
     tab.switch_to(start.workspace_on(project))
+
+
+def _correct(own: Workspace, upload: Upload) -> None:
+    reading = own.project.reporting_to(work.progress_bar(st.empty()))
+    corrected = reading.changed(input=settings_of(upload).input).reporting_to(silent)
+    own.update(lambda _: corrected)
 
 
 def _add(own: Workspace, upload: Upload) -> None:

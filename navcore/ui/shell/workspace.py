@@ -11,20 +11,22 @@ from typing import Any, Literal
 
 from navcore.core.errors import InputError
 from navcore.core.settings import Settings
-from navcore.project import Project, Source
+from navcore.project import Preview, Project, Source
 from navcore.samples import Sample
 
 
 @dataclass(frozen=True)
 class Upload:
-    """Files that are waiting to be read, or that could not be."""
+    """Files that are waiting to be read, or that could not be read as the settings say."""
 
     sources: Sequence[Source]
     # None until the user has said which.
-    purpose: Literal["new", "add"] | None
+    # "correct" reads the project's own files again, and has no sources.
+    purpose: Literal["new", "add", "correct"] | None
     # Corrections for these files alone. None takes the project's, or those of a new one.
     settings: Settings | None = None
     fault: str = ""
+    preview: Preview | None = None
 
 
 @dataclass(eq=False)

@@ -1,7 +1,7 @@
 """Text, figures and tables. Whatever may come from a user's file is shown through here, as text."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +28,15 @@ def sentence(text: str) -> None:
 
 def aside(text: str) -> None:
     _paragraph("aside", text)
+
+
+def lines(texts: Sequence[str], shown: int = 3) -> None:
+    """Asides, of which all but the first few are folded away."""
+    for text in texts[:shown]:
+        aside(text)
+    if rest := texts[shown:]:
+        with st.expander(f"{len(rest):,} more", type="compact"):
+            st.text("\n".join(rest))
 
 
 def heading(text: str) -> None:
