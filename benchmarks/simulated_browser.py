@@ -100,6 +100,8 @@ class Browser:
         known = self._rng.sample(PAGES, len(PAGES) // 2) if is_regular else []
         self._cache = {*known, *(asset for page in known for asset in assets_of(page))}
         self._time = 0.0
+        # How long after a page has loaded it prefetches.
+        self._idle = self._rng.choice((0.2, 0.2, 2, 5))
         self._is_back_at: str | None = None
         self._prefetched: set[str] = set()
 
@@ -177,8 +179,9 @@ class Browser:
         if page == "/cart":
             log.request(self.client, loaded, "/ping", here, 204)
         if page in POSTS and "Firefox" in self.client[1]:
-            log.request(self.client, loaded + 0.2, _next_post(page), here)
+            log.request(self.client, loaded + self._idle, _next_post(page), here)
             self._prefetched.add(_next_post(page))
+            self._time += self._idle
 
     def _read(self, page: str) -> None:
         seconds = 3.5 + min(self._rng.lognormvariate(2.8, 1), 400)

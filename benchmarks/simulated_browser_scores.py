@@ -60,18 +60,13 @@ def scores(log: Log, **rules: Any) -> dict[str, float]:
     made = _transitions((visit.client, visit.pages) for visit in log.visits)
     traceable = _transitions((visit.client, visit.pages[: visit.traceable]) for visit in log.visits)
     people = {visit.client for visit in log.visits}
-    kinds = Counter(log.robots.values())
-    missed = Counter(kind for client, kind in log.robots.items() if client in found)
-    single = "single fetch"
     return {
         "True transitions recovered": (reported & made).total() / made.total(),
         "The same, up to each visit's last click": (reported & traceable).total()
         / traceable.total(),
         "Reported transitions that are true": (reported & made).total() / reported.total(),
         "People kept": len(people & found.keys()) / len(people),
-        "Robots dropped": 1 - missed.total() / kinds.total(),
-        "The same, without single fetches": 1
-        - (missed.total() - missed[single]) / (kinds.total() - kinds[single]),
+        "Robots dropped": len(log.robots.keys() - found.keys()) / len(log.robots),
     }
 
 

@@ -213,6 +213,9 @@ class Sessions:
         actions = self.actions
         wanted = {*(actions.names if names is None else names)}
         is_step = np.array([name in wanted for name in actions.names], np.bool_)[actions.name_ids]
+        # An action that is named like its view is a step already.
+        as_page = [self.id_of(name) if self.has_page(name) else -1 for name in actions.names]
+        is_step &= np.array(as_page, np.int64)[actions.name_ids] != self.page_ids[actions.views]
         if not is_step.any():
             return self
         after = actions.views[is_step] + 1

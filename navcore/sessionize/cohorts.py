@@ -158,7 +158,10 @@ class Cohorts:
     def guessers(self, profiles: pl.DataFrame) -> Bools:
         """Came unreferred to a page that no browser ever shows."""
         guesses = _IS_BARE & _IS_LONE & ~self._is_browsed
-        applies = self._is_telling and self._has_referrers and len(self._pages) > 0
+        # On a site with a long tail, people often open a page that nobody else does.
+        requests = self._pages["requests"]
+        is_covered = (requests == 1).sum() < 0.05 * float(requests.sum())
+        applies = self._is_telling and self._has_referrers and is_covered
         return profiles.select(guesses & applies).to_series().to_numpy()
 
     def assetless(self, profiles: pl.DataFrame) -> Bools:

@@ -82,6 +82,9 @@ def name_pages(dataset: Dataset, fitted: PageNames, settings: SessionSettings) -
     sessions = dataset.sessions.renamed(pages.to_list())
     if dataset.kind == "events":
         sessions = _with_named_occurrences(sessions, fitted, settings)
+    if len(sessions.actions):  # the value of a view is an action of the same name
+        names = pl.Series(sessions.actions.names).replace(table["path"], pages)
+        sessions = replace(sessions, actions=sessions.actions.renamed(names.to_list()))
     return NamedSessions(
         sessions.with_actions_as_steps() if settings.actions_in_paths else sessions,
         table.with_columns(path=paths, grouped=grouped, page=pages),

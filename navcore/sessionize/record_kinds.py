@@ -62,7 +62,7 @@ _TELEMETRY = (
 _PROBE = (
     r"/\.(env|git|svn|hg|aws|ssh|docker|vscode|idea|htaccess|htpasswd|ds_store)\b|/\.\./|"
     r"/(phpinfo|wp-config|eval-stdin)\.php|^/(actuator|server-status|boaform|hnap1)(/|$)|"
-    r"/etc/passwd|\.(sql|bak|old|swp)$"
+    r"/etc/passwd|^/[^/]*\.(sql|bak|old|swp)$"
 )
 
 
@@ -102,7 +102,7 @@ class UrlFacts(NamedTuple):
             .otherwise(Kind.PAGE)
         )
         paths = urls.paths(texts)
-        query = text.str.extract(r"\?([^#]*)").str.replace(r"&?_rsc=[^&]*", "").fill_null("")
+        query = text.str.extract(r"\?([^#]*)").str.replace(r"(^|&)(_rsc|_)=[^&]*", "").fill_null("")
         facts = (
             pl.LazyFrame({"text": texts, "spelled": paths, "is_url": urls.is_url(texts)})
             .with_columns(path=pl.lit(urls.decoded(paths)).str.to_lowercase())

@@ -84,8 +84,12 @@ class UnseenRequests:
         themselves, and the `silent` ones are named by no later request.
         """
         timeline, parents = self._timeline, self._loads.parents
+        # A list's items may share their path too, but nobody opens them as fast as they type.
+        is_again = timeline.keys(self._previous) == timeline.keys(self.places)
+        is_again |= timeline.times[self.places] - timeline.times[self._previous] <= _IDLE
         is_poll = (
-            self._is_silent
+            is_again
+            & self._is_silent
             & (parents[self._previous] == self._parents)
             & (timeline.path_keys(self._previous) == self._paths)
             & self._is_other
@@ -111,11 +115,17 @@ class UnseenRequests:
     def prefetch_census(self) -> pl.DataFrame:
         """For each browser and step between pages: how often, and how often as if prefetched."""
         steps = np.flatnonzero(self._is_first & self._parent_loaded)
-        # The last bit says whether the step looks prefetched.
-        marked, counts = np.unique(
-            self._steps(steps) << 1 | (self._is_quick & self._is_silent)[steps], return_counts=True
-        )
-        return pl.DataFrame({"pair": marked >> 1, "steps": counts, "quick": counts * (marked & 1)})
+        is_silent, is_quick = self._is_silent[steps], self._is_quick[steps]
+        is_soon = is_quick | (self._waited[steps] <= _PROMPT)
+        # The last two bits say how the step looks.
+        marks = self._steps(steps) << 2 | (is_soon & is_silent) << 1 | (is_quick & is_silent)
+        marks, counts = np.unique(marks, return_counts=True)
+        columns = {
+            "steps": counts,
+            "soon": counts * (marks >> 1 & 1),
+            "quick": counts * (marks & 1),
+        }
+        return pl.DataFrame({"pair": marks >> 2, **columns})
 
     def embedded(self, census: pl.DataFrame) -> Ints:
         """Frames, polls, and scripts without an ending: paths that are nearly always automatic."""
@@ -139,16 +149,18 @@ class UnseenRequests:
 
     def prefetched(self, census: pl.DataFrame) -> Ints:
         """Whether they were shown later is for the path completion to find."""
-        quick, steps = pl.col("quick"), pl.col("steps")
-        by_browser = census.group_by(pl.col("pair") % 256).sum()
-        browsers = by_browser.filter(quick >= _FEWEST, quick * 2 >= steps)["pair"].to_numpy()
-        pairs = census.filter(quick >= 2, quick * 2 >= steps)["pair"].to_numpy()
+        browsers, pairs = _prefetching(census)
         at_once = self._parents[self._is_instant]
         in_burst = self._is_instant & (
             np.bincount(at_once, minlength=1).take(self._parents, mode="clip") > 1
         )
         leads_on = self._loads.parents[self._next] == self.places
-        is_suspect = in_burst | (self._is_instant & self._parent_loaded & ~leads_on)
+        loads_assets = self._has_assets[self._timeline.owners[self.places]] & (
+            self._waited <= SECOND
+        )
+        is_suspect = in_burst | (
+            self._is_instant & (self._parent_loaded | loads_assets) & ~leads_on
+        )
         if len(browsers) or len(pairs):
             taken = self._steps(np.arange(len(self.places)))
             is_suspect |= self._is_quick & np.isin(taken % 256, browsers)
@@ -165,3 +177,26 @@ class UnseenRequests:
         is_joined = timeline.are_close(routed[:-1], routed[1:], _INSTANT)
         is_joined &= ~run_starts(self._loads.referrer_ids[routed])[1:]
         return np.concatenate([routed[:-1][is_joined], routed[1:][is_joined]])
+
+
+def _prefetching(census: pl.DataFrame) -> tuple[Ints, Ints]:
+    """The browsers that prefetch all over the site, and the pairs where some browser does."""
+    steps, soon, quick, browser = (
+        pl.col("steps"),
+        pl.col("soon"),
+        pl.col("quick"),
+        pl.col("pair") % 256,
+    )
+    is_automatic = (quick >= 2) & (quick * 2 >= steps)
+    # What every browser does by itself says nothing about any one of them.
+    by_browser = (
+        census.filter(is_automatic.sum().over(pl.col("pair") // 256) < 2).group_by(browser).sum()
+    )
+    everywhere = by_browser.filter(quick >= _FEWEST, quick * 2 >= steps)["pair"]
+    # After a slow page the pause is longer, but people with other browsers still take their time.
+    expected = steps * (soon.sum() - soon + 1) / (steps.sum() - steps + 1)
+    eager = by_browser.filter(soon >= 1.5 * expected + 4 * expected.sqrt())["pair"]
+    pairs = census.filter(is_automatic | (browser.is_in(eager.implode()) & (soon * 2 >= steps)))[
+        "pair"
+    ]
+    return everywhere.to_numpy(), pairs.to_numpy()

@@ -10,7 +10,7 @@ from navcore.sessionize.record_kinds import Kind
 from navcore.sessionize.splitting import Views
 from navcore.sessionize.timeline import Timeline, run_starts
 
-_COLUMNS = rf"^(url|event|host|visitor|user|agent|referrer|address|row|{ATTRIBUTE}(?s:.*))$"
+_COLUMNS = rf"^(url|event|host|visitor|user|agent|referrer|address|value|row|{ATTRIBUTE}(?s:.*))$"
 
 
 def view_table(views: Views, timeline: Timeline, is_staff: Bools) -> pl.DataFrame:

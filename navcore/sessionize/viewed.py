@@ -1,5 +1,7 @@
 """The tables of views, actions and errors as Sessions, with nothing left that names a visitor."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
@@ -7,7 +9,7 @@ from navcore.core.arrays import Bools, Ints, row_numbers
 from navcore.core.occurrences import ACTION_KINDS, Actions, Errors
 from navcore.core.sessions import Sessions
 from navcore.core.settings.sessions import SessionSettings
-from navcore.core.texts import Coded
+from navcore.core.texts import Coded, without_unused
 from navcore.ingest.io.categories import per_distinct, tally
 from navcore.sessionize import masking
 from navcore.sessionize.dataset import Routes
@@ -59,7 +61,27 @@ def viewed_sessions(
         ),
         seen_before=seen_before,
     )
-    return sessions.renamed(page_names.to_list()), routes
+    sessions = sessions.renamed(page_names.to_list())
+    return _with_values_of_views(sessions, views["value"]) if has("value") else sessions, routes
+
+
+def _with_values_of_views(sessions: Sessions, values: pl.Series) -> Sessions:
+    """A view that has a value, as a purchase among plain events does, is an action of that name."""
+    worth = values.fill_null(0).to_numpy()
+    views = np.flatnonzero((worth != 0) & sessions.requested)
+    if not len(views):
+        return sessions
+    own = Actions(
+        views,
+        *without_unused(sessions.page_ids[views], sessions.pages),
+        np.full(len(views), ACTION_KINDS.index("event")),
+        worth[views],
+        np.zeros_like(views) if sessions.times is None else sessions.times[views],
+    )
+    both = Actions.stacked([own, sessions.actions], [0, 0])
+    order = np.argsort(both.views, kind="stable")
+    columns = {name: column[order] for name, column in both.arrays.items()}
+    return replace(sessions, actions=Actions(names=both.names, **columns))
 
 
 def _seen_before(page_ids: Ints, session_index: Ints, visitors: Ints) -> Bools:

@@ -85,6 +85,7 @@ def test_actions_join_the_paths_after_their_views(lists):
 
     expected = [[step for view in visit for step in steps(*view)] for visit in lists]
     assert built(lists).with_actions_as_steps() == built(expected)
+    assert built(expected).with_actions_as_steps() == built(expected)
 
 
 @pytest.mark.parametrize("suffix", [".jsonl", ".csv", ".parquet"])

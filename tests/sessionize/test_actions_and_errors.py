@@ -63,6 +63,13 @@ def test_named_events_are_actions_with_their_values():
     assert actions["value"].tolist() == pytest.approx([math.nan, 19.5], nan_ok=True)
 
 
+def test_the_value_of_a_view_is_kept_under_its_pages_name():
+    table = "user_id,timestamp,page,revenue\nu,2025-03-10 10:00,/,\nu,2025-03-10 10:01,/done,30\n"
+    sessions = load_texts(table, page_rules=[("done", "paid")], actions_in_paths=True).sessions
+    assert list(sessions) == [("/", "paid")]
+    assert rows(sessions.actions_frame(), "page", "action", "value") == [("paid", "paid", 30)]
+
+
 def test_events_that_are_let_in_are_steps_and_no_reloads():
     assert list(load_texts(EVENTS, drop_other_events=False).sessions) == [
         ("session_start", "/", "add_to_cart", "/pay", "purchase")

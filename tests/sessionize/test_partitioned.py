@@ -9,11 +9,12 @@ from distributed import LocalCluster
 from ingest.test_formats import FILES
 
 import navcore
+from benchmarks.simulated_browser_scores import simulated_log
 from navcore import InputError, Settings
 from navcore.ingest.io.source import Source
 from navcore.ingest.read import read_sources
 from navcore.samples import SHOP
-from navcore.sessionize import partitioned
+from navcore.sessionize import partitioned, rules
 from navcore.sessionize.partitioned import load_partitioned
 from navcore.sessionize.pipeline import sessionize
 
@@ -97,3 +98,18 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_sessions(rotated, shop, tm
         assert lost[0].exitcode == -signal.SIGKILL
     assert loaded.sessions == shop.sessions
     assert list(tmp_path.iterdir()) == []
+
+
+def test_every_rule_gives_the_same_in_partitions_and_threads(tmp_path, monkeypatch):
+    path = tmp_path / "simulated.log"
+    path.write_text(simulated_log(seed=3, people=600, robots=200).text)
+    records = read_sources([Source.from_path(path)], Settings().input)
+    whole = sessionize(records, Settings().sessions)
+    assert {"prefetch", "rotating agent", "scanner", "referrer spam"} <= {*whole.ledger.dropped}
+    monkeypatch.setattr(rules, "SHARED_FROM", 0)
+    for other in (
+        sessionize(records, Settings().sessions),
+        load_partitioned([Source.from_path(path)], Settings(), partitions=7),
+    ):
+        assert (other.sessions, other.ledger) == (whole.sessions, whole.ledger)
+        assert other.sessions.seen_before.tolist() == whole.sessions.seen_before.tolist()

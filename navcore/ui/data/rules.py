@@ -46,7 +46,8 @@ def rules() -> None:
         return
     if is_fixed:
         show.notice(FIXED)
-    requests, robots, effects = st.columns([3, 3, 5], gap="medium")
+    switches, effects = st.columns([6, 5], gap="medium")
+    requests, robots = switches.columns(2, gap="medium")
     with requests, st.container(gap="xsmall"):
         show.heading("What is no page view")
         _switches(_REQUESTS)
@@ -65,9 +66,9 @@ def rules() -> None:
         _switches(_ROBOTS)
         show.heading("Paths")
         st.toggle(
-            "Add the pages that people went back to" + _in_brackets(ledger.inserted),
-            help="A cached page is not requested again, but the next referrer names it. These "
-            "views have no time on page, and no model is scored on them.",
+            "Complete paths from referrers" + _in_brackets(ledger.inserted),
+            help="A page that someone goes back to is not requested again, but the next referrer "
+            "names it. Such views have no time on page, and no model is scored on them.",
             disabled=is_fixed,
             **setting("sessions", "complete_paths").as_value,
         )
@@ -78,6 +79,7 @@ def rules() -> None:
         )
     with effects:
         show.chart(charts.ledger_funnel(ledger), "ledger")
+    with switches:
         if reasons := [reason for reason in ledger.losses if ledger.examples.get(reason)]:
             bound = choice("example reason", reasons[0], reasons)
             st.selectbox("Examples of", format_func=title_of, **bound.among(reasons))
