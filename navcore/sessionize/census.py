@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from navcore.core.arrays import Ints
-from navcore.sessionize import cohorts, page_loads
+from navcore.sessionize import page_loads, profiles
 from navcore.sessionize.timeline import SECOND, run_starts
 
 # The columns that each table is counted by.
@@ -15,7 +15,7 @@ _KEYS = {
     "sites": ["host"],
     "pages": ["path"],
     "prefetches": ["pair"],
-    "visitors": cohorts.CENSUS_KEYS,
+    "visitors": profiles.CENSUS_KEYS,
     "arrivals": ["entry"],
     "addresses": [],
 }
@@ -45,6 +45,7 @@ class Census:
 def moments_of(events: pl.DataFrame) -> Ints:
     if "time" not in events.columns:
         return np.empty(0, np.int64)
-    times: Ints = events["time"].sort().to_numpy()
+    times: Ints = events["time"].to_numpy()
+    times = np.sort(times[run_starts(times)])
     is_new = run_starts(times // (60 * SECOND))
     return times[np.flatnonzero(is_new | np.roll(is_new, -1))]

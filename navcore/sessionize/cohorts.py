@@ -1,92 +1,22 @@
-"""Robots that one visit does not give away, known by the company that they keep.
+"""Robots that one visit does not give away, known by the groups that they come in.
 
-A person with a full cache loads no assets, just as most robots do not. But people are a minority in
-no group: where hardly anyone with some agent or referrer loads assets while most visitors do, those
-who load none are robots.
+A person with a full cache loads no assets, just as most robots do not. But such people are a
+minority in every group: where hardly anyone with some agent or referrer loads assets while most
+visitors do, those who load none are robots.
 """
 
 from collections.abc import Mapping
 
-import numpy as np
 import polars as pl
 
-from navcore.core.arrays import Bools, Ints
-from navcore.sessionize.record_kinds import Kind
-from navcore.sessionize.robots import EVIDENCE, Behaviour
-from navcore.sessionize.timeline import run_starts
+from navcore.core.arrays import Bools
+from navcore.sessionize.profiles import IS_BARE, IS_LONE, PAGES_WITHOUT_REFERRER
+from navcore.sessionize.robots import EVIDENCE
 
-CENSUS_KEYS = ("agent", "is_browser", "source", "is_other_site", "is_long", "enters_at_root")
-# Someone who clicks through this many pages sends a referrer with some of them.
-_PAGES_WITHOUT_REFERRER = 4
 _FEWEST = 3
-_RARE = "(rare sites)"
+# The provers are the visitors that load assets as a browser does.
 _VISITORS, _PROVERS = pl.col("visitors"), pl.col("provers")
-# Nothing that the visitor loaded speaks for a person.
-_IS_BARE = ~(pl.col("loads_asset") | pl.col("is_cached")) & (pl.col("documents") < pl.col("pages"))
-_IS_LONE = (pl.col("referred") == 0) & (pl.col("pages") < _PAGES_WITHOUT_REFERRER)
-
-
-def visitor_profiles(behaviour: Behaviour, pages: Ints) -> pl.DataFrame:
-    """One row for each owner of these `pages`."""
-    loads, timeline, count = behaviour.loads, behaviour.timeline, behaviour.count_by_owner
-    referrers, hosts = loads.referrers, loads.referrers.hosts
-    entries = pages[run_starts(timeline.owners.take(pages))]
-    owners, urls = timeline.owners[entries], timeline.url.ids.take(pages)
-    is_asset = (timeline.kinds == Kind.ASSET) | (timeline.kinds == Kind.ICON)
-    sources = loads.referrer_ids[entries]
-    named = loads.referrer_ids.take(pages)
-    # Robots like to give the very page that they ask for as their referrer.
-    is_self = np.where(referrers.is_root, -1, referrers.urls.keys).take(named) == timeline.keys(
-        pages
-    )
-    columns = {
-        "pages": count(pages),
-        "referred": count(pages[referrers.is_given.take(named) & ~is_self]),
-        "is_cached": count(pages[timeline.statuses.take(pages) == 304]) > 0,
-        "documents": count(pages[timeline.url_facts.is_document.take(urls)]),
-        "loads_asset": behaviour.any_by_owner(is_asset),
-        "loads_content": behaviour.loads_content,
-        "embeds_asset": behaviour.has_assets,
-        "clicks": behaviour.clicks,
-    }
-    agents = behaviour.agent.texts
-    is_browser = agents.str.contains("^(Mozilla|Opera|Lynx|w3m)")
-    return pl.DataFrame({name: column[owners] for name, column in columns.items()}).with_columns(
-        owner=owners,
-        entry=timeline.url_facts.path_keys[timeline.url.ids[entries]],
-        # 0 stands for no agent.
-        agent=(agents.hash() * ~agents.is_in(["", "-"])).gather(behaviour.agent.ids[owners]),
-        is_browser=is_browser.gather(behaviour.agent.ids[owners]),
-        source=hosts.gather(sources),
-        is_other_site=referrers.may_be_own[sources],
-        entry_loads=(loads.first_resources[entries] >= 0) | (timeline.statuses[entries] == 304),
-        is_long=pl.col("pages") >= EVIDENCE,
-        enters_at_root=pl.Series(
-            (timeline.url_facts.paths == "/").gather(timeline.url.ids[entries])
-        ),
-    )
-
-
-def visitor_census(profiles: pl.DataFrame) -> pl.DataFrame:
-    return profiles.group_by(CENSUS_KEYS).agg(
-        visitors=pl.len(),
-        loaders=pl.col("loads_content").sum(),
-        embedders=pl.col("embeds_asset").sum(),
-        clickers=pl.col("clicks").sum(),
-        referred=(pl.col("referred") > 0).sum(),
-    )
-
-
-def arrival_census(profiles: pl.DataFrame) -> pl.DataFrame:
-    """For each entry page, the unreferred visitors who clicked on, and those who did not."""
-    clicks, loads = pl.col("clicks"), pl.col("entry_loads")
-    direct = profiles.filter(pl.col("source") == "", ~pl.col("is_long"))
-    return direct.group_by("entry").agg(
-        clickers_loading=(clicks & loads).sum(),
-        clickers_cached=(clicks & ~loads).sum(),
-        lone_loading=(_IS_LONE & loads).sum(),
-        lone_bare=(_IS_LONE & _IS_BARE).sum(),
-    )
+_AGENT, _SOURCE, _CLICKS, _IS_LONG = map(pl.col, ("agent", "source", "clicks", "is_long"))
 
 
 class Cohorts:
@@ -96,109 +26,103 @@ class Cohorts:
         census = tables["visitors"].cast({pl.UInt32: pl.Int64})
         self._pages, self._arrivals = tables["pages"], tables["arrivals"]
         self._is_browsed = pl.col("entry").is_in(self._pages["path"].implode())
+        self._is_foreign = pl.col("is_other_site") & ~_SOURCE.is_in(own_sites)
         visitors, loaders, embedders = (
             census.select("visitors", "loaders", "embedders").sum().row(0)
         )
-        has_referrers = embedders * 2 > loaders
-        self._proof = pl.col("embeds_asset" if has_referrers else "loads_asset")
+        assets_name_pages = embedders * 2 > loaders
+        self._proof = pl.col("embeds_asset" if assets_name_pages else "loads_asset")
+        self._census = census = census.with_columns(
+            provers="embedders" if assets_name_pages else "loaders"
+        )
         self._has_agents = bool((census["agent"] != 0).any())
         self._has_referrers = bool((census["source"] != "").any()) or embedders > 0
-        self._census = census.with_columns(provers="embedders" if has_referrers else "loaders")
-        self._agents = self._census.group_by("agent").agg(
-            pl.col("visitors", "provers", "referred").sum()
-        )
+        self._browsers_are_usual = census.filter("is_browser")["visitors"].sum() * 2 > visitors
+        self._agents = _totals(census, "agent")
+        # Robots may borrow every agent, or every source, but seldom both.
         self._usual = _share_among_people(self._agents)
+        if self._has_referrers and loaders >= EVIDENCE:
+            self._usual = max(self._usual, _share_among_people(_totals(census, "source")))
         # On a quiet site, robots may be nearly all. The agents that people use still stand out.
-        is_shared = self._agents.select((_PROVERS > 1).sum()).item() >= _FEWEST
-        self._assets_are_logged = loaders >= max(_FEWEST, 0.1 * visitors) or (
-            is_shared and self._usual >= 0.5
-        )
-        browsers = census.filter("is_browser")["visitors"].sum()
-        self._browsers_are_usual = browsers * 2 > visitors
+        stand_out = self._usual >= 0.5 and (self._agents["provers"] > 1).sum() >= _FEWEST
+        self._assets_are_logged = loaders >= max(_FEWEST, 0.1 * visitors) or stand_out
         # Where most assets are served elsewhere, few people load any, and a group proves nothing.
         self._is_telling = self._assets_are_logged and self._has_agents and self._usual >= 0.5
-        self._is_foreign = pl.col("is_other_site") & ~pl.col("source").is_in(own_sites)
 
-    def _mostly_robots(self, groups: pl.DataFrame, key: str) -> pl.Expr:
-        """The groups whose share of asset loaders is well below what caches could explain."""
-        totals = groups.group_by(key).agg(_VISITORS.sum(), _PROVERS.sum())
+    def _mostly_robots(self, census: pl.DataFrame, key: pl.Expr) -> pl.Expr:
+        """The groups whose share of provers is well below what caches could explain."""
+        totals = _totals(census.with_columns(group=key), "group")
         share, spread = _PROVERS / _VISITORS, 1.28**2 / _VISITORS
         # The upper end of Wilson's interval, one-sided at 90%.
-        most = (share + spread / 2 + (spread * share * (1 - share) + spread**2 / 4).sqrt()) / (
-            1 + spread
-        )
+        margin = (spread * share * (1 - share) + spread**2 / 4).sqrt()
+        most = (share + spread / 2 + margin) / (1 + spread)
         found = totals.filter(most < 0.55 * min(self._usual, 0.7), pl.lit(self._is_telling))
-        return pl.col(key).is_in(found[key].implode())
+        return key.is_in(found["group"].implode())
 
-    def referrer_spam(self, profiles: pl.DataFrame) -> Bools:
-        """From a site whose visitors load nothing, or all stay on the home page and do nothing."""
-        source = pl.col("source")
+    def _is_from_spammer(self) -> pl.Expr:
+        """Spammers have many sites. Those seen too seldom to judge are judged together."""
+        foreign = self._census.filter(self._is_foreign)
+        common = _totals(foreign, "source").filter(_VISITORS >= _FEWEST)["source"]
+        site = pl.when(_SOURCE.is_in(common.implode())).then(_SOURCE).otherwise(pl.lit(""))
+        return self._is_foreign & self._mostly_robots(foreign, site)
+
+    def _is_from_idle_site(self) -> pl.Expr:
+        """Some spammers use real browsers. Too many of theirs never leave the home page."""
         sites = (
             self._census.filter(self._is_foreign)
             .group_by("source")
-            .agg(
-                pl.col("visitors", "provers", "clickers").sum(),
-                at_root=pl.col("enters_at_root").all(),
-            )
+            .agg(pl.col("visitors", "clickers").sum(), pl.col("enters_at_root").all())
         )
-        # Spammers have many sites. Those seen too seldom to judge are judged together.
-        common = sites.filter(_VISITORS >= _FEWEST)["source"].implode()
-        pooled = pl.when(source.is_in(common)).then(source).otherwise(pl.lit(_RARE)).alias("pool")
-        loads_nothing = self._mostly_robots(sites.with_columns(pooled), "pool")
-        idle = sites.filter("at_root", pl.col("clickers") == 0)
-        others = self._census.filter("enters_at_root", ~source.is_in(idle["source"].implode()))
+        idle = sites.filter("enters_at_root", pl.col("clickers") == 0)
+        others = self._census.filter("enters_at_root", ~_SOURCE.is_in(idle["source"].implode()))
         clickers, provers = others.select("clickers", "provers").sum().row(0)
         stays = 1 - min(clickers / max(provers, 1), 0.3)
-        idle = idle.filter(pl.lit(stays) ** _VISITORS < 0.01)
-        is_spam = (loads_nothing & _IS_BARE & self._is_foreign & ~pl.col("clicks")) | source.is_in(
-            idle["source"].implode()
-        )
-        return profiles.with_columns(pooled).select(is_spam).to_series().to_numpy()
+        return _SOURCE.is_in(idle.filter(pl.lit(stays) ** _VISITORS < 0.01)["source"].implode())
+
+    def referrer_spam(self, profiles: pl.DataFrame) -> Bools:
+        loads_nothing = self._is_from_spammer() & IS_BARE & ~_CLICKS
+        return _verdict(profiles, loads_nothing | self._is_from_idle_site())
 
     def guessers(self, profiles: pl.DataFrame) -> Bools:
         """Came unreferred to a page that no browser ever shows."""
-        guesses = _IS_BARE & _IS_LONE & ~self._is_browsed
+        guesses = IS_BARE & IS_LONE & ~self._is_browsed
         # On a site with a long tail, people often open a page that nobody else does.
         requests = self._pages["requests"]
         is_covered = (requests == 1).sum() < 0.05 * float(requests.sum())
         applies = self._is_telling and self._has_referrers and is_covered
-        return profiles.select(guesses & applies).to_series().to_numpy()
+        return _verdict(profiles, guesses & applies)
 
     def assetless(self, profiles: pl.DataFrame) -> Bools:
         """Loads no asset on a site whose visitors do, with one more thing amiss."""
+        is_script = ~pl.col("is_browser")
         if not self._assets_are_logged:
-            is_script = (
-                ~pl.col("is_browser") & self._browsers_are_usual
-            ) | self._is_never_referred()
-            has_agent = pl.col("agent") != 0
-            return profiles.select(_IS_BARE & is_script & has_agent).to_series().to_numpy()
-        pages, is_bare = pl.col("pages"), _IS_BARE
+            is_odd = (is_script & self._browsers_are_usual) | self._is_never_referred()
+            return _verdict(profiles, IS_BARE & is_odd & (_AGENT != 0))
         if not self._has_agents:
-            return profiles.select(is_bare & pl.col("is_long")).to_series().to_numpy()
-        agent = pl.col("agent")
-        is_unproven = (
-            ~agent.is_in(self._agents.filter(_PROVERS > 0)["agent"].implode()) & self._is_telling
+            return _verdict(profiles, IS_BARE & _IS_LONG)
+        # Each test leaves out those that the one before has caught, who would spoil its counts.
+        rest = self._census.filter(~self._is_from_spammer())
+        by_agent = self._mostly_robots(rest, _AGENT)
+        rest = rest.filter(~by_agent)
+        by_source = self._mostly_robots(rest.filter(~self._is_foreign), _SOURCE) & ~_CLICKS
+        by_length = self._mostly_robots(rest.filter(_IS_LONG), _IS_LONG)
+        by_length |= _IS_LONG & self._pages_have_own_assets()
+
+        is_referred = pl.col("referred") > 0
+        # Robots borrow people's agents too, so a short visit may speak for itself.
+        is_lifelike = (pl.col("loads_asset") & is_referred) | (_CLICKS & self._is_proven(_FEWEST))
+        is_unusual = (pl.col("pages") >= PAGES_WITHOUT_REFERRER) & self._has_referrers
+        is_unusual |= ~self._is_proven(1) & self._is_telling
+        is_robot = (
+            is_script
+            | (by_agent & (_IS_LONG | ~is_lifelike))
+            | (~is_referred & (_IS_LONG | (IS_BARE & is_unusual)))
+            | (IS_BARE & (by_source | by_length | (IS_LONE & self._too_many_lone())))
         )
-        is_disguise = self._mostly_robots(self._agents, "agent")
-        is_unreferred = (pl.col("referred") == 0) & (
-            (is_bare & (((pages >= _PAGES_WITHOUT_REFERRER) & self._has_referrers) | is_unproven))
-            | pl.col("is_long")
-        )
-        # What is left once those agents are gone.
-        rest = self._census.filter(~is_disguise)
-        by_source = self._mostly_robots(rest.filter(~self._is_foreign), "source")
-        in_bad_company = (by_source & ~pl.col("clicks")) | self._mostly_robots(
-            rest.filter("is_long"), "is_long"
-        )
-        # An icon and a referrer speak for a person whose agent robots have borrowed.
-        is_disguise &= ~(pl.col("loads_asset") & (pl.col("referred") > 0) & ~pl.col("is_long"))
-        in_bad_company |= (_IS_LONE & self._too_many_lone()) | (
-            pl.col("is_long") & self._pages_have_own_assets()
-        )
-        is_robot = is_unreferred | is_disguise | ~pl.col("is_browser") | (is_bare & in_bad_company)
-        return (
-            profiles.select(is_robot & ~self._proof & ~pl.col("is_cached")).to_series().to_numpy()
-        )
+        return _verdict(profiles, is_robot & ~self._proof & ~pl.col("is_cached"))
+
+    def _is_proven(self, provers: int) -> pl.Expr:
+        return _AGENT.is_in(self._agents.filter(provers <= _PROVERS)["agent"].implode())
 
     def _is_never_referred(self) -> pl.Expr:
         """The agents of very many visitors who all come from nowhere, unlike most others."""
@@ -207,7 +131,7 @@ class Cohorts:
             self._agents.filter(~is_idle).select("visitors", "referred").sum().row(0)
         )
         idle = self._agents.filter(is_idle, pl.lit(referred >= max(EVIDENCE, 0.3 * visitors)))
-        return pl.col("agent").is_in(idle["agent"].implode())
+        return _AGENT.is_in(idle["agent"].implode())
 
     def _too_many_lone(self) -> bool:
         """Whether far more visitors come unreferred, load nothing and leave than caches explain.
@@ -226,8 +150,16 @@ class Cohorts:
         return self._is_telling and bool(loading >= max(EVIDENCE, 0.3 * children))
 
 
-def _share_among_people(agents: pl.DataFrame) -> float:
-    """The share of the others who load assets, under the agent of someone who does."""
-    provers = agents["provers"].cast(pl.Float64)
-    pairs = float((provers * (agents["visitors"] - 1)).sum())
+def _verdict(profiles: pl.DataFrame, is_robot: pl.Expr) -> Bools:
+    return profiles.select(is_robot).to_series().to_numpy()
+
+
+def _totals(census: pl.DataFrame, key: str) -> pl.DataFrame:
+    return census.group_by(key).agg(pl.col("visitors", "provers", "referred").sum())
+
+
+def _share_among_people(groups: pl.DataFrame) -> float:
+    """The share of the others who load assets, in the group of someone who does."""
+    provers = groups["provers"].cast(pl.Float64)
+    pairs = float((provers * (groups["visitors"] - 1)).sum())
     return float((provers * (provers - 1)).sum()) / pairs if pairs else 1

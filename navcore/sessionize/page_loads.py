@@ -78,7 +78,9 @@ class PageLoads:
             is_early = timeline.flag("is_prefetch", np.arange(len(timeline)))
             wanted[is_early & self.is_resource] = -2
         is_found = np.repeat(np.append(-1, keys).astype(np.int32), spans) == wanted
-        is_found &= np.repeat(np.append(-1, timeline.owners[documents]), spans) == timeline.owners
+        is_found &= (
+            np.repeat(np.insert(timeline.owners[documents], 0, -1), spans) == timeline.owners
+        )
         parents[~is_found] = -1
         rest = np.flatnonzero(~is_found & (wanted >= 0))
         parents[rest] = timeline.latest(documents, keys, rest, wanted[rest])
@@ -91,6 +93,7 @@ class PageLoads:
     def first_children(self, places: Ints) -> Ints:
         """For each place, the first of these sorted `places` whose parent it is, or -1."""
         first = np.full(len(self.timeline) + 1, -1, np.int32)
+        # Of several values for one position, the last stays. Orphans land in the extra one.
         first[self.parents.take(places[::-1])] = places[::-1]
         return first[:-1]
 

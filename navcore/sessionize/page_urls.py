@@ -46,12 +46,14 @@ def encoded(column: pl.Series) -> tuple[Ints, tuple[str, ...]]:
     """Codes into the sorted distinct texts. An accent is the same however it was composed."""
     values: list[str] = []
 
-    def ranks(texts: pl.Series) -> pl.Series:
-        texts = texts.str.normalize("NFC")
-        values.extend(texts.unique().sort())
-        return texts.rank("dense").cast(pl.Int32) - 1
+    def ranked(texts: pl.Series) -> pl.Series:
+        if texts.str.len_bytes().sum() > texts.str.len_chars().sum():
+            texts = texts.str.normalize("NFC")
+        ranks = texts.rank("dense").cast(pl.Int32) - 1
+        values.extend(texts.gather(np.unique(ranks.to_numpy(), return_index=True)[1]).to_list())
+        return ranks
 
-    return per_distinct(column, ranks).to_numpy(), tuple(values)
+    return per_distinct(column, ranked).to_numpy(), tuple(values)
 
 
 def _sites(views: pl.DataFrame) -> pl.Series:

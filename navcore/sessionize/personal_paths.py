@@ -5,7 +5,7 @@ import polars as pl
 _DEEPEST = 6
 _PEOPLE = (
     r"/(u|users?|profiles?|members|people|persons?|accounts|patients?|customers|clients|students|"
-    r"employees|benutzer|mitglieder)/$"
+    r"employees|candidates|benutzer|mitglieder|kunden?|usuarios?|utilisateurs?)/$"
 )
 # What sites put beside their people's pages, and accounts that are named after a part of the site.
 _COMMON = (

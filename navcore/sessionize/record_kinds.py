@@ -1,7 +1,8 @@
 """What each record is, as far as the record itself says."""
 
+from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -66,7 +67,8 @@ _PROBE = (
 )
 
 
-class UrlFacts(NamedTuple):
+@dataclass(frozen=True)
+class UrlFacts:
     """One entry for each distinct URL."""
 
     kinds: Ints
@@ -121,12 +123,12 @@ class UrlFacts(NamedTuple):
     def paths_with(self, pattern: str) -> Bools:
         return self.paths.str.contains(pattern).to_numpy()
 
-    @property
+    @cached_property
     def is_document(self) -> Bools:
         """A page that needs no assets."""
         return self.paths.str.ends_with(".pdf").to_numpy()
 
-    @property
+    @cached_property
     def is_probe(self) -> Bools:
         return self.paths_with(_PROBE)
 

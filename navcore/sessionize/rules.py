@@ -16,6 +16,7 @@ from navcore.sessionize import cohorts, completion, exclusions, page_loads, spli
 from navcore.sessionize.beside import Beside
 from navcore.sessionize.census import Census, moments_of
 from navcore.sessionize.marking import MarkedEvents
+from navcore.sessionize.profiles import arrival_census, visitor_census, visitor_profiles
 from navcore.sessionize.reasons import KEPT
 from navcore.sessionize.record_kinds import Kind
 from navcore.sessionize.robots import Behaviour
@@ -104,9 +105,9 @@ class _Visitors:
             # Robots that give themselves away would spoil the counts of the people beside them.
             is_known = behaviour.reads_robots_file | behaviour.scans | behaviour.rotates_agents()
             pages = behaviour.pages[~is_known[behaviour.pages]]
-            profiles = cohorts.visitor_profiles(behaviour, pages)
-            tables["visitors"] = cohorts.visitor_census(profiles)
-            tables["arrivals"] = cohorts.arrival_census(profiles)
+            profiles = visitor_profiles(behaviour, pages)
+            tables["visitors"] = visitor_census(profiles)
+            tables["arrivals"] = arrival_census(profiles)
             tables["addresses"] = behaviour.address_census()
         return tables
 
@@ -186,7 +187,7 @@ class _Visitors:
         yield from zip(("inhuman rate", "clockwork"), behaviour.timing(pages), strict=True)
         yield "rotating agent", behaviour.rotates_agents(census.tables["addresses"])
         yield "scanner", behaviour.scans
-        profiles = cohorts.visitor_profiles(behaviour, pages)
+        profiles = visitor_profiles(behaviour, pages)
         groups = cohorts.Cohorts(census.tables, census.own_sites)
         lengths = np.diff(timeline.starts, append=len(timeline))
         for reason, caught in (

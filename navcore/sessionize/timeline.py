@@ -54,8 +54,12 @@ class Timeline:
         is_redirect: Bools = (self.statuses >= 300) & (self.statuses < 400) & ~self.succeeded
         return is_redirect
 
+    @cached_property
+    def _keys(self) -> Ints:
+        return self.url_facts.keys.take(self.url.ids)
+
     def keys(self, places: Ints) -> Ints:
-        return self.url_facts.keys.take(self.url.ids.take(places))
+        return self._keys.take(places)
 
     def path_keys(self, places: Ints) -> Ints:
         return self.url_facts.path_keys.take(self.url.ids.take(places))
@@ -105,14 +109,18 @@ def by_owner(events: pl.DataFrame, chosen: Bools, inventory: Inventory) -> tuple
     hashes = events.select(ids).to_series().to_numpy().take(records)
     # Sorting numbers that carry their own position is many times faster than a stable argsort.
     bits = np.uint64(len(records).bit_length())
-    packed = (hashes * _MIXER) >> bits << bits | np.arange(len(records), dtype=np.uint64)
+    lower, packed = (np.uint64(1) << bits) - np.uint64(1), hashes * _MIXER
+    packed &= ~lower
+    packed |= np.arange(len(records), dtype=np.uint32)
     packed.sort()
-    order = (packed & ((np.uint64(1) << bits) - np.uint64(1))).view(np.int64)
+    order = (packed & lower).view(np.int64)
+    packed >>= bits
     starts = run_starts(hashes.take(order))
-    if np.count_nonzero(starts) != np.count_nonzero(run_starts((packed >> bits).view(np.int64))):
+    if np.count_nonzero(starts) != np.count_nonzero(run_starts(packed.view(np.int64))):
         order = np.argsort(hashes, kind="stable")  # two owners differ only in the bits given up
         starts = run_starts(hashes.take(order))
-    return records.take(order), np.cumsum(starts, dtype=np.int32) - 1
+    lengths = np.diff(np.flatnonzero(starts), append=len(order))
+    return records.take(order), np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
 
 
 def _in_order_of_time(events: pl.DataFrame, records: Ints, inventory: Inventory) -> Ints:

@@ -189,9 +189,9 @@ def _prefetching(census: pl.DataFrame) -> tuple[Ints, Ints]:
     )
     is_automatic = (quick >= 2) & (quick * 2 >= steps)
     # What every browser does by itself says nothing about any one of them.
-    by_browser = (
-        census.filter(is_automatic.sum().over(pl.col("pair") // 256) < 2).group_by(browser).sum()
-    )
+    automatic = census.filter(is_automatic)["pair"] // 256
+    common = automatic.filter(automatic.is_duplicated()).implode()
+    by_browser = census.filter(~(pl.col("pair") // 256).is_in(common)).group_by(browser).sum()
     everywhere = by_browser.filter(quick >= _FEWEST, quick * 2 >= steps)["pair"]
     # After a slow page the pause is longer, but people with other browsers still take their time.
     expected = steps * (soon.sum() - soon + 1) / (steps.sum() - steps + 1)

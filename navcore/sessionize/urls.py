@@ -20,6 +20,8 @@ def is_url(texts: pl.Series) -> pl.Series:
 
 def hosts(texts: pl.Series) -> pl.Series:
     """The site that each absolute URL names, and "" for any other text."""
+    if texts.str.starts_with("/").all():
+        return pl.repeat("", len(texts), dtype=pl.String, eager=True).alias(texts.name)
     origin = texts.str.extract_groups(_ORIGIN).struct
     return site_names(origin[0].fill_null(origin[1]).fill_null("").alias(texts.name))
 

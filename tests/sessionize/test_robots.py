@@ -79,6 +79,13 @@ def test_people_stay(lines):
     assert set(load_texts(PEOPLE + "".join(lines)).ledger.dropped) == {"asset"}
 
 
+def test_a_flood_of_spam_under_peoples_own_agent_costs_no_person():
+    spam = "".join(log_line("/", n, f"::{n:x}", referrer="http://a.test/") for n in range(150))
+    cached = log_line("/", 5, "::a:1") + log_line("/tea", 50, "::a:1", referrer=SITE + "/")
+    ledger = load_texts(PEOPLE + spam + cached).ledger
+    assert (ledger.kept, ledger.dropped["referrer spam"]) == (42, 150)
+
+
 @pytest.mark.parametrize(
     "rule",
     [
