@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, behaviors, browser, interfaces, learning, limits, reading
+from benchmarks import accuracy, behaviors, browser, findings, interfaces, learning, limits, reading
 
 BENCHMARKS = {
     "logs": reading.against_goaccess,
@@ -18,6 +18,9 @@ BENCHMARKS = {
     "accuracy": accuracy.on_the_reference_split,
     "cut": behaviors.against_cvxpy,
     "cover": behaviors.against_fasterpam,
+    "incidents": findings.power_against_size,
+    "what-if": findings.what_if_against_simulation,
+    "findings": findings.on_a_million_sessions,
     "api": interfaces.python_api,
     "commands": interfaces.command_line,
     "browser": browser.every_view,

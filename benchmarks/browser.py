@@ -46,7 +46,7 @@ def _tour(browser: Browser, *files: Path) -> Iterator[tuple[str, str]]:
         yield "First paint", seconds(_timed(visitor.open))
         time.sleep(5)
         for title in PAGES.values():
-            if title != "Data":
+            if title != "Overview":
                 yield f"{title}: first view", seconds(_timed(partial(visitor.go_to, title)))
             views = visitor.views()
             firsts = {view: _timed(partial(visitor.view, view)) for view in views[1:]}

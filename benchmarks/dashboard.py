@@ -18,12 +18,14 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 NAVCORE = (sys.executable, "-m", "navcore")
 PAGES = {
+    "overview": "Overview",
+    "goal": "Goal",
+    "journeys": "Journeys",
+    "report": "Report",
     "data": "Data",
     "automaton": "Automaton",
     "evaluation": "Evaluation",
     "canonical": "Canonical behaviors",
-    "journeys": "Journeys",
-    "report": "Report",
 }
 PATIENCE_SECONDS = float(os.environ.get("NAVCORE_PATIENCE", "120"))
 
@@ -142,6 +144,9 @@ class Visitor:
 
     def pick(self, label: str, option: str) -> None:
         box = self.page.get_by_role("combobox", name=label, exact=True)
+        # A scroll closes the list, so it must be over first.
+        box.scroll_into_view_if_needed()
+        self.page.wait_for_timeout(100)
         box.click()
         box.press("ControlOrMeta+a")
         box.press_sequentially(option)

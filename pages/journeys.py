@@ -1,6 +1,6 @@
 import streamlit as st
 
-from navcore.ui.journeys import comparison, flows, goal
+from navcore.ui.journeys import comparison, flows
 from navcore.ui.shell import frame
 from navcore.ui.widgets import binding, show, work
 
@@ -12,23 +12,14 @@ if not work.project().sessions.in_click_order:
     )
 lead = st.container()
 of_a_page = {"Around a page": flows.flows, "Sub-paths and time": flows.patterns}
-of_the_goal = {
-    "To a goal": goal.counted_from_sessions,
-    "Conversion probability": goal.from_the_automaton,
-}
 row = st.container(horizontal=True, vertical_alignment="bottom")
 with row:
-    view = binding.views("journeys view", [*of_a_page, *of_the_goal, "Compare"])
+    view = binding.views("journeys view", [*of_a_page, "Compare"])
     st.space("stretch")
 
 if view in of_a_page:
     with row:
         page = flows.page_picker()
     of_a_page[view](page, lead)
-elif view in of_the_goal:
-    with row:
-        goal.goal_picker()
-    if goal.has_goal(lead):
-        of_the_goal[view](lead)
 else:
     comparison.comparison(lead)

@@ -5,7 +5,7 @@ from html import escape
 
 from navcore.core.stats import Share
 from navcore.core.wording import percent
-from navcore.findings.search import Finding
+from navcore.findings.model import Finding
 
 
 def html_bars(shares: Iterable[tuple[str, Share]], measure: str, *, highlight: bool = False) -> str:
@@ -23,10 +23,14 @@ def html_bars(shares: Iterable[tuple[str, Share]], measure: str, *, highlight: b
     return f'<figure class="bars{" first" * highlight}">{cells}{caption}</figure>'
 
 
-def finding_cards(findings: Iterable[Finding]) -> str:
-    return "".join(
-        f'<article class="finding"><div><h3><span>{number}</span> {escape(one.headline)}</h3>'
-        f"<p>{escape(one.text)}</p></div>"
-        f"{html_bars(one.bars.items(), one.measure, highlight=one.kind != 'goal')}</article>"
-        for number, one in enumerate(findings, 1)
+def finding_card(number: int, finding: Finding) -> str:
+    bars = html_bars(finding.bars.items(), finding.measure, highlight=True)
+    return (
+        f'<article class="finding"><div><h3><span>{number}</span> {escape(finding.headline)}</h3>'
+        f"<p>{escape(finding.what_happened)} <b>{escape(finding.cost)}</b></p>"
+        f"<p>{escape(finding.what_to_check)}</p></div>{bars}</article>"
     )
+
+
+def finding_cards(findings: Iterable[Finding]) -> str:
+    return "".join(finding_card(number, one) for number, one in enumerate(findings, 1))

@@ -1,15 +1,15 @@
-"""Charts of funnels, comparisons and removal effects."""
+"""Charts of funnels, comparisons and what-ifs."""
 
 import plotly.graph_objects as go
 
 from navcore.charts.bars import labelled_bars, paired_bars
-from navcore.charts.style import page_colour
+from navcore.charts.style import BLUE, GREY, page_colour
 from navcore.core.wording import percent
 from navcore.journeys.comparison import Comparison
-from navcore.journeys.conversion import ConversionProbabilities
 from navcore.journeys.funnel import Funnel
+from navcore.journeys.what_if import Opportunities, WhatIf
 
-MOST_SHIFTS, _MOST_EFFECTS = 7, 14
+MOST_SHIFTS, _MOST_PAGES = 7, 10
 
 
 def funnel_bars(funnel: Funnel) -> go.Figure:
@@ -33,14 +33,21 @@ def shift_bars(comparison: Comparison) -> go.Figure:
     )
 
 
-def removal_effect_bars(found: ConversionProbabilities) -> go.Figure:
-    effects = dict(list(found.removal_effects.items())[:_MOST_EFFECTS])
-    bars = labelled_bars(
-        list(effects),
-        list(effects.values()),
-        [percent(max(share, 0)) for share in effects.values()],
-        [page_colour(page) for page in effects],
-        "Share of conversions that pass the page",
+def opportunity_bars(found: Opportunities) -> go.Figure:
+    gains = dict(list(found.gains.items())[:_MOST_PAGES])
+    return labelled_bars(
+        list(gains),
+        list(gains.values()),
+        [f"+{gain:,.{0 if gain >= 10 else 1}f}" for gain in gains.values()],
+        [page_colour(page) for page in gains],
+        "Goals gained with a tenth fewer exits",
         26,
     )
-    return bars.update_xaxes(tickformat=".0%", tickvals=[0, 0.5, 1])
+
+
+def what_if_bars(found: WhatIf) -> go.Figure:
+    then, low, high = found.then
+    texts = [f"{found.now:,}", f"{then:,.0f} (likely {low:,.0f} to {high:,.0f})"]
+    title = f"Sessions that reach the goal, of {found.sessions:,}"
+    bars = labelled_bars(["now", "then"], [found.now, then], texts, [GREY, BLUE], title)
+    return bars.update_layout(height=200).update_xaxes(range=[0, 1.6 * max(found.now, then)])

@@ -20,19 +20,21 @@ from navcore.charts.cards import alignment_table, behavior_cards
 from navcore.charts.html_bars import finding_cards, html_bars
 from navcore.charts.sankey import sankey
 from navcore.charts.sheets import BARS_CSS, CARDS_CSS, DIAGRAM_CSS
+from navcore.charts.trend import trend_chart, trend_svg
 from navcore.core.errors import InputError
 from navcore.core.output import write_file
 from navcore.core.result import Result
 from navcore.core.stats import Share
 from navcore.core.wording import counted, listed, path_text
-from navcore.findings.search import Findings
+from navcore.findings.model import Findings
+from navcore.findings.trend import Trend
 from navcore.journeys.comparison import Comparison
-from navcore.journeys.conversion import ConversionProbabilities
 from navcore.journeys.flows import Flows
 from navcore.journeys.funnel import Funnel
 from navcore.journeys.goals import GoalSummary
 from navcore.journeys.overview import Overview
 from navcore.journeys.patterns import PagePatterns
+from navcore.journeys.what_if import Opportunities, WhatIf
 from navcore.prediction.evaluation import Evaluation
 from navcore.prediction.sweep import Sweep
 
@@ -144,6 +146,12 @@ def _funnel_bars(result: Funnel) -> str:
     return html_bars(zip(result.steps, shares, strict=True), "Share of sessions that get this far")
 
 
+def _what_if_bars(result: WhatIf) -> str:
+    goals = {"then": round(result.then.estimate), "now": result.now}
+    shares = ((name, Share(count, result.sessions)) for name, count in goals.items())
+    return html_bars(shares, result.assumption, highlight=True)
+
+
 def _route_bars(result: GoalSummary) -> str:
     shares = ((path_text(r), Share(len(n), result.rate.hits)) for r, n in result.routes.items())
     return html_bars(shares, "The last clicks, as shares of those who reach the goal")
@@ -211,7 +219,9 @@ _PICTURES: dict[type, dict[str, Callable[[Any], str | go.Figure]]] = {
     PagePatterns: {"time": lambda result: overview.time_on_page(result.seconds)},
     Funnel: {"bars": _funnel_bars, "chart": journeys.funnel_bars},
     GoalSummary: {"bars": _route_bars},
-    ConversionProbabilities: {"removal effects": journeys.removal_effect_bars},
+    WhatIf: {"bars": _what_if_bars, "chart": journeys.what_if_bars},
+    Opportunities: {"chart": journeys.opportunity_bars},
+    Trend: {"diagram": trend_svg, "chart": trend_chart},
     Comparison: {"bars": _shift_bars, "chart": journeys.shift_bars},
     Findings: {"cards": finding_cards},
 }

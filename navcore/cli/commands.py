@@ -16,6 +16,7 @@ from navcore.cli.options import (
     AsJson,
     Files,
     Goal,
+    GoalValue,
     Links,
     Protocol,
     Scheduler,
@@ -30,6 +31,7 @@ from navcore.core.ledger import NoPageViewError
 from navcore.core.output import table_csv, write_file
 from navcore.core.progress import silent
 from navcore.core.settings import DEFAULTS, Settings
+from navcore.core.settings.analysis import NO_GOAL
 from navcore.core.settings.models import AUTOMATON_NAMES, MODEL_NAMES
 
 # A server lives long, and must free the data that cycles hold on to. This is Python's default.
@@ -122,8 +124,8 @@ def save(
         scheduler=scheduler,
         scratch=scratch,
     ) as project:
-        if goal:
-            project.page(goal)
+        if goal and goal != NO_GOAL:
+            project.step(goal)
         (project.with_codings(*codings) if codings else project).save(out)
     summaries.of_sessions(project).print(as_json)
 
@@ -260,6 +262,7 @@ def report(
     files: Files,
     out: Annotated[Path | None, Option(help="Save as .html.")] = None,
     goal: Goal = None,
+    goal_value: GoalValue = None,
     test_data: TestData = None,
     links: Links = None,
     timeout: Timeout = None,
@@ -276,6 +279,7 @@ def report(
         test_data=test_data,
         links=links,
         goal=goal,
+        goal_value=goal_value,
     ) as project:
         findings = project.findings()
         if out:
@@ -287,7 +291,7 @@ def report(
 def funnel(
     files: Files,
     steps: Annotated[
-        str, Option(help="Pages with commas between. Default: the funnel to the goal.")
+        str, Option(help="Pages or actions with commas between. Default: the funnel to the goal.")
     ] = "",
     goal: Goal = None,
     timeout: Timeout = None,
@@ -298,3 +302,28 @@ def funnel(
     with opened(files, settings, timeout, goal=goal) as project:
         result = project.funnel([step.strip() for step in steps.split(",") if step.strip()])
     summaries.of_funnel(result).print(as_json)
+
+
+@app.command("what-if")
+def what_if(
+    files: Files,
+    goal: Goal = None,
+    page: Annotated[str, Option(help="The page that changes.")] = "",
+    exit_rate: Annotated[
+        float | None, Option(min=0, max=1, help="Its new exit rate, 0 to 1.")
+    ] = None,
+    skip: Annotated[bool, Option("--skip", help="Visitors are taken past the page.")] = False,
+    segment: Annotated[
+        str, Option("--raise", metavar="COLUMN=VALUE", help="These sessions do as the others do.")
+    ] = "",
+    goal_value: GoalValue = None,
+    timeout: Timeout = None,
+    settings: SettingsFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Estimate the goals after one change to the site."""
+    column, _, value = (part.strip() for part in segment.partition("="))
+    with opened(files, settings, timeout, goal=goal, goal_value=goal_value) as project:
+        raised = {column: value} if segment else None
+        result = project.what_if(page, exit_rate=exit_rate, skip=skip, segment=raised)
+    summaries.of_what_if(result).print(as_json)

@@ -35,7 +35,10 @@ TestData = Annotated[
     list[Path] | None, Option(help="Test on this file, and train on all of FILE...")
 ]
 Links = Annotated[Path | None, Option(help="The site's links, two pages a line.")]
-Goal = Annotated[str | None, Option(help="The page that visitors should reach.")]
+Goal = Annotated[
+    str | None, Option(help="The page or action that visitors should reach, or (none).")
+]
+GoalValue = Annotated[float | None, Option(help="What one goal is worth.")]
 Protocol = Annotated[str | None, Option(help="last-page or every-step.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 Scratch = Annotated[Path | None, Option(help="The folder for temporary files.")]

@@ -12,8 +12,9 @@ if TYPE_CHECKING:
     from navcore.automata.automaton import Automaton
     from navcore.canonical.behaviors import BehaviorGroups
     from navcore.core.result import Result
-    from navcore.findings.search import Findings
+    from navcore.findings.model import Findings
     from navcore.journeys.funnel import Funnel
+    from navcore.journeys.what_if import WhatIf
     from navcore.prediction.evaluation import Evaluation
     from navcore.prediction.sweep import Sweep
     from navcore.project import Project
@@ -143,7 +144,12 @@ def of_funnel(funnel: Funnel) -> Summary:
 
 def of_findings(findings: Findings) -> Summary:
     lines = [f"{place}. {one.headline}. {one.text}" for place, one in enumerate(findings, 1)]
-    return _summary(findings, lines or [findings.sentence])
+    broken = [findings.broken.sentence] * bool(findings.broken.items)
+    return _summary(findings, [*(lines or [findings.sentence]), *broken, findings.method])
+
+
+def of_what_if(result: WhatIf) -> Summary:
+    return _summary(result, [result.sentence, result.assumption])
 
 
 def _summary(result: Result, lines: list[str]) -> Summary:

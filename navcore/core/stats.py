@@ -33,6 +33,14 @@ class Share(NamedTuple):
         )
 
 
+class Estimate(NamedTuple):
+    """With its 95% interval."""
+
+    estimate: float
+    low: float
+    high: float
+
+
 def difference_interval(one: Share, other: Share) -> tuple[float, float]:
     """Newcombe's 95% interval for the first share minus the second."""
     (low, high), (other_low, other_high) = one.interval, other.interval

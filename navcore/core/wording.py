@@ -22,6 +22,11 @@ def percent(share: float) -> str:
     return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
+def amount(value: float) -> str:
+    """An estimate of money, to two digits."""
+    return f"{float(f'{value:.2g}'):,.0f}"
+
+
 def shortened(text: str, limit: int = 40) -> str:
     """Cut in the middle, since the end of a URL says the most. Folders go before its name does."""
     head = (limit - 1) // 3

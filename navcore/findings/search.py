@@ -1,296 +1,146 @@
-"""The few things that a site owner should hear first. Each must pass a statistical test."""
+"""The few things that a site's owner should hear first, ranked by what is at stake."""
 
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Literal
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from navcore.automata.arrivals import Arrival
-from navcore.canonical.behaviors import BehaviorGroup
-from navcore.core.result import Result
 from navcore.core.sessions import Sessions
-from navcore.core.stats import Share, exact_p_value
-from navcore.core.wording import counted, path_text, percent, shortened
-from navcore.journeys.comparison import LEVEL, NextSteps, Shift
-from navcore.journeys.funnel import passing
-from navcore.journeys.goals import NATURAL_END, Goal
+from navcore.core.wording import counted, listed
+from navcore.findings import scan
+from navcore.findings.broken import broken_finding, find_broken, is_worth_telling
+from navcore.findings.calendar import Calendar
+from navcore.findings.groups import Division, divisions_of
+from navcore.findings.incident_text import incident_finding
+from navcore.findings.incidents import Incident, IncidentSearch
+from navcore.findings.leaks import find_leaks, leak_finding
+from navcore.findings.model import Finding, Findings
+from navcore.findings.signals import Signal, find_signals
+from navcore.findings.steps import FEWEST_SESSIONS, Step, Steps
+from navcore.findings.traffic import Surge, find_surges, traffic_finding
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-MOST_FINDINGS = 7
-_MOST_OF_A_KIND, _MOST_VALUES = 2, 8
-_FEWEST_AFFECTED, _SMALLEST_SHARE_AFFECTED = 10, 0.002
-_NOTABLE_DIFFERENCE = 0.08
-
-Kind = Literal["exit", "arrival", "typical", "circuitous", "goal", "change", "segment"]
-
-
-@dataclass(frozen=True)
-class Finding:
-    kind: Kind
-    headline: str
-    text: str
-    sessions_affected: int
-    # The chart: what its bars measure, and the bars. The first is the one that the finding is
-    # about.
-    measure: str
-    bars: dict[str, Share]
+MOST_FINDINGS = 8
+_MOST_OF_A_KIND = {"broken": 3, "traffic": 2, "segment": 3, "arrival": 2}
+_FEWEST_GOALS, _SMALLEST_SHARE_OF_GOALS = 3, 0.01
+_FEWEST_AFFECTED = 20
 
 
-class Findings(Result, list[Finding]):
-    """A list of findings, the most important first."""
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What findings and trends are both counted from."""
 
-    @property
-    def sentence(self) -> str:
-        if not self:
-            return "No finding has enough support in this data."
-        return f"{counted(len(self), 'finding')}, first: {self[0].headline}."
+    calendar: Calendar
+    signals: list[Signal]
+    steps: Steps
+    divisions: list[Division]
+    surges: list[Surge]
 
-    def to_frame(self) -> "pd.DataFrame":
-        import pandas as pd
+    @classmethod
+    def of(cls, sessions: Sessions, goal: str) -> "Evidence":
+        calendar, divisions = Calendar.of(sessions), divisions_of(sessions)
+        signals = find_signals(sessions, calendar)
+        passing = {signal.name for signal in signals if signal.kind == "page"}
+        surges = find_surges(sessions, calendar, divisions)
+        return cls(calendar, signals, Steps.of(sessions, goal, passing), divisions, surges)
 
-        return pd.DataFrame(self._data()["findings"])
-
-    def _data(self) -> dict[str, Any]:
-        names = ("kind", "headline", "text", "sessions_affected")
-        return {"findings": [{name: getattr(one, name) for name in names} for one in self]}
-
-
-def find_findings(
-    sessions: Sessions,
-    arrivals: Sequence[Arrival],
-    behaviors: BehaviorGroup | None,
-    funnel: Sequence[str] = (),
-) -> list[Finding]:
-    """At most seven, by sessions affected.
-    The best of every kind comes before the second of any.
-    """
-    if not sessions.in_click_order:
-        return []
-    steps, goal = NextSteps(sessions), "".join(funnel[-1:])
-    candidates = [
-        *_exits(steps, goal),
-        *_arrivals([arrival for arrival in arrivals if not arrival.explained_by]),
-        *_typical(sessions, behaviors),
-        *(_goal(Goal(sessions, goal), funnel) if goal else ()),
-        *_changes(steps),
-        *_segments(sessions, steps),
-    ]
-    fewest = max(_FEWEST_AFFECTED, _SMALLEST_SHARE_AFFECTED * len(sessions))
-    ranked = sorted(
-        (c for c in candidates if c.sessions_affected >= fewest), key=lambda c: -c.sessions_affected
-    )
-    turns = [
-        sum(earlier.kind == finding.kind for earlier in ranked[:place])
-        for place, finding in enumerate(ranked)
-    ]
-    chosen = [place for place in np.argsort(turns, kind="stable") if turns[place] < _MOST_OF_A_KIND]
-    return [ranked[place] for place in sorted(chosen[:MOST_FINDINGS])]
+    @cached_property
+    def usual(self) -> Steps:
+        """Without the sessions of surges, which would be taken for faults of pages."""
+        if not self.surges:
+            return self.steps
+        is_usual = ~np.any([surge.members for surge in self.surges], axis=0)
+        return replace(self.steps, steps=[s.where(is_usual[s.sessions]) for s in self.steps.steps])
 
 
-def _name(page: str) -> str:
-    return "the home page" if page == "/" else shortened(page, 70)
-
-
-def _route(pages: Sequence[str]) -> str:
-    return path_text([shortened(page, 50) for page in pages])
-
-
-def _exits(steps: NextSteps, goal: str) -> Iterator[Finding]:
-    exits = {
-        page: share
-        for page, share in steps.exits().items()
-        if page != goal and not NATURAL_END.search(page)
-    }
-    hits, total = (
-        sum(share.hits for share in exits.values()),
-        sum(share.total for share in exits.values()),
-    )
-    for page, here in exits.items():
-        elsewhere = Share(hits - here.hits, total - here.total)
-        gap = here.value - elsewhere.value
-        if (
-            gap >= _NOTABLE_DIFFERENCE
-            and gap * here.total >= _FEWEST_AFFECTED
-            and exact_p_value(here, elsewhere) < LEVEL / len(exits)
-        ):
-            yield Finding(
-                "exit",
-                f"People leave from {_name(page)}",
-                f"Of the {here.total:,} sessions that reach {_name(page)}, {here.hits:,} "
-                f"({percent(here.value)}) end at their first view of it. "
-                f"On the other pages it is {percent(elsewhere.value)}.",
-                round(gap * here.total),
-                "Share that leaves",
-                {_name(page): here, "other pages": elsewhere},
-            )
-
-
-def _arrivals(arrivals: Sequence[Arrival]) -> Iterator[Finding]:
-    """Going straight back is a detour more than a difference, unless it is all there is to tell."""
-    has_others = not all(arrival.is_return for arrival in arrivals)
-    for place, arrival in enumerate(arrivals[:50]):
-        is_detour = (
-            arrival.is_return
-            and arrival.by_this_way.value > arrival.by_other_ways.value
-            and (has_others or place > 0)
-        )
-        yield Finding(
-            "circuitous" if is_detour else "arrival",
-            f"People look at {_name(arrival.page)} and go straight back"
-            if is_detour
-            else f"On {_name(arrival.page)}, the way in matters",
-            arrival.sentence,
-            round(arrival.sessions_affected),
-            f"Share that then {arrival.outcome_text}",
-            {arrival.way_text: arrival.by_this_way, "another way": arrival.by_other_ways},
-        )
-
-
-def _typical(sessions: Sessions, group: BehaviorGroup | None) -> Iterator[Finding]:
-    journeys = (
-        [
-            b
-            for b in group.behaviors
-            if len(set(b.pages)) > 1 and all(map(sessions.has_page, b.pages))
+def find_findings(evidence: Evidence, goal_value: float = 0, goal_note: str = "") -> Findings:
+    calendar, steps, sessions = evidence.calendar, evidence.steps, evidence.steps.sessions
+    divisions, broken = evidence.divisions, find_broken(sessions, calendar)
+    found: list[Finding | None] = []
+    if sessions.in_click_order and "task" not in sessions.attributes:
+        usual, incidents = evidence.usual, []
+        if len(calendar) >= scan.FEWEST_DAYS:
+            incidents = IncidentSearch(usual, calendar, divisions, evidence.signals).run()
+        found += [traffic_finding(surge, steps, calendar) for surge in evidence.surges]
+        found += [
+            incident_finding(one, incidents, steps, calendar, goal_value) for one in incidents
         ]
-        if group
-        else []
-    )
-    for behavior in journeys[:1]:
-        same_length = int((sessions.lengths == len(behavior.pages)).sum())
-        if group and _is_beyond_chance(sessions, behavior.pages, behavior.exact, same_length):
-            compared = int(group.compared.sum())
-            yield Finding(
-                "typical",
-                "A typical journey",
-                f"{behavior.sessions:,} of the {compared:,} sessions of two or more pages "
-                f"({percent(behavior.share)}) resemble "
-                f"{_route(behavior.pages)}, and {behavior.exact:,} take exactly that path.",
-                behavior.exact,
-                "Share of sessions of two or more pages",
-                {_route(other.pages): Share(other.sessions, compared) for other in journeys[:3]},
-            )
-
-
-def _goal(goal: Goal, steps: Sequence[str]) -> Iterator[Finding]:
-    reached = goal.rate
-    if not reached.hits:
-        return
-    route = goal.routes(1)[0]
-    if len(route.pages) < 2 or not _is_beyond_chance(
-        goal.sessions, route.pages[:-1], route.sessions, reached.hits
-    ):
-        return
-    text = (
-        f"{reached.hits:,} of {reached.total:,} sessions ({percent(reached.value)}) reach "
-        f"{_name(goal.page)}. "
-        f"The commonest way there ends {_route(route.pages)}, which {route.sessions:,} of them "
-        "take."
-    )
-    passed = dict(zip(steps, map(len, passing(goal.sessions, steps)), strict=True))
-    if len(steps) > 2:
-        before, after = min(
-            pairwise(steps), key=lambda pair: passed[pair[1]] / max(passed[pair[0]], 1)
-        )
-        text += (
-            f" In its funnel, the steepest drop is from {_name(before)} "
-            f"({passed[before]:,}) to {_name(after)} ({passed[after]:,})."
-        )
-    bars = {_name(page): Share(count, reached.total) for page, count in passed.items()}
-    if in_other_ways := reached.hits - passed[goal.page]:
-        text += f" The chart leaves out the {in_other_ways:,} that skip one of its steps."
-    yield Finding(
-        "goal",
-        f"The way to {_name(goal.page)}",
-        text,
-        reached.hits,
-        "Share of sessions that get this far, in this order",
-        bars,
-    )
-
-
-def _changes(steps: NextSteps) -> Iterator[Finding]:
-    day, shifts = steps.clearest_change() or (None, [])
-    for shift in _one_for_each_page(shifts):
-        since = f"{day:%d %B %Y}".lstrip("0")
-        yield _shift_finding(
-            "change",
-            f"{_name(shift.page)} changed around {since}",
-            shift,
-            f"from {since} on",
-            "before then",
-        )
-
-
-def _segments(sessions: Sessions, steps: NextSteps) -> Iterator[Finding]:
-    groups = [
-        (
-            name,
-            value,
-            attribute.codes == code,
-            attribute.codes != attribute.values.index("") if "" in attribute.values else True,
-        )
-        for name, attribute in sessions.attributes.items()
-        for code, value in enumerate(attribute.values)
-        if value and 1 < len(attribute.values) <= _MOST_VALUES
+        quiet = replace(usual, steps=[_apart_from(incidents, s, calendar) for s in usual.steps])
+        found += [leak_finding(leak, steps, goal_value) for leak in find_leaks(quiet, divisions)]
+    kept = [one for one in found if one and _matters(one, steps)]
+    told = {name for one in kept for name in one.related}
+    kept += [
+        broken_finding(one, steps, calendar, goal_value)
+        for one in broken.items
+        if is_worth_telling(one, sessions) and one.url not in told
     ]
-    findings: dict[str, tuple[float, Finding]] = {}
-    for name, value, members, is_known in groups:
-        for shift in _one_for_each_page(steps.compare(members, ~members & is_known, len(groups))):
-            headline = f"{_name(shift.page)} works differently where {name} is {value}"
-            finding = _shift_finding(
-                "segment", headline, shift, f"where {name} is {value}", "otherwise"
-            )
-            # Of a difference and its mirror image, tell the one about the group that leaves more.
-            appeal = finding.sessions_affected * (
-                1.3 if shift.outcome is None and shift.difference > 0 else 1
-            )
-            findings[shift.page] = max(
-                findings.get(shift.page, (0, finding)),
-                (appeal, finding),
-                key=lambda entry: entry[0],
-            )
-    return (finding for _, finding in findings.values())
+    findings = Findings(_ranked(kept))
+    findings.goal, findings.broken = steps.goal, broken.without_placeholders()
+    findings.method = f"{goal_note} {_method(evidence)}".strip()
+    return findings
 
 
-def _one_for_each_page(shifts: Sequence[Shift]) -> list[Shift]:
-    """Shares add up to one, so a rise brings a fall with it. Leaving, then a rise, says most."""
-    notable = [shift for shift in shifts if abs(shift.difference) >= _NOTABLE_DIFFERENCE]
-    notable.sort(
-        key=lambda s: (
-            abs(s.difference) * (1.5 if s.outcome is None else 1.2 if s.difference > 0 else 1)
+def _apart_from(incidents: list[Incident], step: Step, calendar: Calendar) -> Step:
+    """Without the days of its incidents, for all segments alike."""
+    for incident in incidents:
+        if incident.step.page == step.page:
+            step = step.where(~incident.window.holds(calendar.places[step.sessions]))
+    return step
+
+
+def _matters(finding: Finding, steps: Steps) -> bool:
+    if finding.kind == "traffic":
+        return True
+    if finding.goals_lost is None:
+        return finding.sessions_affected >= _FEWEST_AFFECTED
+    return finding.goals_lost.estimate >= max(_FEWEST_GOALS, _SMALLEST_SHARE_OF_GOALS * steps.goals)
+
+
+def _ranked(findings: list[Finding]) -> list[Finding]:
+    """A surge loses nobody, so it comes last."""
+    ranked: list[Finding] = []
+    for finding in sorted(
+        findings,
+        key=lambda f: (f.kind == "traffic", -(f.goals_lost or (0,))[0], -f.sessions_affected),
+    ):
+        alike = sum(earlier.kind == finding.kind for earlier in ranked)
+        ranked += [finding] * (alike < _MOST_OF_A_KIND.get(finding.kind, MOST_FINDINGS))
+    return ranked[:MOST_FINDINGS]
+
+
+def _method(evidence: Evidence) -> str:
+    steps, divisions, days = evidence.steps, evidence.divisions, len(evidence.calendar)
+    sessions = steps.sessions
+    if not sessions.in_click_order:
+        return "This data does not record the order of clicks, so no step could be judged."
+    if "task" in sessions.attributes:
+        return "In a study, people leave when their task is done. See its strategies instead."
+    finished, parts = int(sessions.finished.sum()), []
+    if steps.goal:
+        parts.append(
+            f"{steps.goals:,} of {counted(finished, 'finished session')} reach {steps.goal}."
         )
-    )
-    return list({shift.page: shift for shift in notable}.values())
-
-
-def _shift_finding(kind: Kind, headline: str, shift: Shift, one: str, other: str) -> Finding:
-    return Finding(
-        kind,
-        headline[0].upper() + headline[1:] if shift.page == "/" else headline,
-        f"Of the {shift.one.total:,} sessions that reach {_name(shift.page)} {one}, "
-        f"{percent(shift.one.value)} then {shift.outcome_text}, "
-        f"against {percent(shift.other.value)} of {shift.other.total:,} {other}.",
-        round(abs(shift.difference) * min(shift.one.total, shift.other.total)),
-        f"Share that then {shift.outcome_text}",
-        {one: shift.one, other: shift.other},
-    )
-
-
-def _is_beyond_chance(sessions: Sessions, pages: Sequence[str], seen: int, chances: int) -> bool:
-    """Whether more sessions take these pages than if each were drawn by popularity alone.
-
-    A Chernoff bound on the tail, corrected for every run of this length that could have been
-    picked.
-    """
-    shares = sessions.views_per_page[[sessions.id_of(page) for page in pages]] / sessions.page_views
-    log_expected = math.log(max(chances, 1)) + float(np.log(shares).sum())
-    if math.log(seen) < log_expected + math.log(1.5):
-        return False
-    log_tail = seen * (1 + log_expected - math.log(seen)) - math.exp(log_expected)
-    return log_tail + len(pages) * math.log(len(sessions.pages)) < math.log(LEVEL)
+        if steps.goals < FEWEST_SESSIONS:
+            parts.append("That is too few to tell where goals are lost.")
+    judged = [step for step in steps.steps if len(step.views) >= FEWEST_SESSIONS]
+    ways = [f"over {days} days"] * (days >= scan.FEWEST_DAYS)
+    ways += [f"by {listed([division.name for division in divisions])}"] * bool(divisions)
+    ways += ["by the way in"] * bool(steps.goal)
+    if not judged:
+        parts.append(
+            f"No page has the {FEWEST_SESSIONS} finished sessions that it takes to judge it."
+        )
+    elif ways:
+        parts.append(f"The {counted(len(judged), 'busiest page')} were compared {listed(ways)}.")
+    else:
+        parts.append("No column divides the sessions, so no segments could be compared.")
+    if evidence.surges:
+        parts.append("The sessions of surges are left out of each page's figures.")
+    if not days:
+        parts.append("The data has no times, so no incident can be found.")
+    elif days < scan.FEWEST_DAYS:
+        parts.append(
+            f"Incidents take {scan.FEWEST_DAYS} days of data to find, and this has {days}."
+        )
+    if not steps.goal:
+        parts.append("With a goal, losses would be traced to their step and priced.")
+    return " ".join(parts)

@@ -1,6 +1,5 @@
 """A goal, counted from the sessions: who reaches it, by which routes, and who gives up where."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,14 +20,6 @@ if TYPE_CHECKING:
 
 LEVEL = 0.01
 ROUTE_CLICKS, MOST_ROUTES = 4, 8
-# Pages where leaving is no loss. The word must end a short name, as in /order-complete, for an
-# article such as /a-complete-guide is no such page.
-NATURAL_END = re.compile(
-    r"(^|[/=])([^\W_]+[-_ ]){0,2}[^\W_]*(thank(s|[-_ ]?you)|confirm(ed|ation)?|success(ful)?"
-    r"|(?<!auto)(?<!in)completed?|purchased?|receipt|(log|sign)(g?ed)?[-_ ]?out)"
-    r"([-_ ]?page)?($|[/.?&])",
-    re.IGNORECASE,
-)
 _MOST_TRAITS = 40
 _FAIR_SHARE, _MOST = 0.15, 0.75
 
@@ -69,6 +60,28 @@ class Goal:
     @property
     def rate(self) -> Share:
         return Share.of(self.reached[self.sessions.finished])
+
+    @property
+    def mean_value(self) -> float:
+        """Of the values on the goal's view or on the one before, as an order's form has. Or 0."""
+        actions, owners = self.sessions.actions, self.sessions.session_index
+        ahead = self._deadlines[owners[actions.views]] - actions.views
+        is_it = (
+            self.reached[owners[actions.views]] & (ahead >= 0) & (ahead <= 1) & (actions.values > 0)
+        )
+        # The same order may be told twice, by its form and by its event. The last one counts.
+        lasts = np.diff(owners[actions.views[is_it]], append=-1) != 0
+        return (
+            float(actions.values[is_it][lasts].mean())
+            if 2 * lasts.sum() >= max(self.rate.hits, 1)
+            else 0.0
+        )
+
+    def sessions_up_to_it(self) -> Sessions:
+        """The finished sessions, each cut after its first view of the goal."""
+        owners = self.sessions.session_index
+        is_before = np.arange(len(owners)) <= self._deadlines[owners]
+        return self.sessions.keep_views(is_before & self.sessions.finished[owners])
 
     def routes(self, most: int) -> list[Run]:
         """The last pages up to the goal. A shorter route is the whole way from the start."""
@@ -214,13 +227,6 @@ class GoalSummary(Result):
         return pd.DataFrame(rows, columns=["route", "sessions"])
 
 
-def likely_goal(sessions: Sessions) -> str:
-    """The busiest page whose name sounds like one, or else where most longer sessions end.
-
-    The page that most start on is the last resort.
-    """
-    named = sessions.pages_by_traffic[:100]
-    weights = (sessions.lengths > 1) * (sessions.finished + 0.001)
-    endings = np.bincount(sessions.exits, weights, len(sessions.pages))
-    endings[np.bincount(sessions.entries).argmax()] = -1
-    return next(filter(NATURAL_END.search, named), sessions.pages[int(endings.argmax())])
+def with_steps(sessions: Sessions, names: Sequence[str]) -> Sessions:
+    """With the actions among `names` in the paths, unless they are there already."""
+    return sessions.with_actions_as_steps(name for name in names if not sessions.has_page(name))

@@ -1,8 +1,8 @@
-"""A project's journeys: flows, funnels, its goal, and comparisons."""
+"""A project's journeys: flows, sub-paths and comparisons."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -14,26 +14,14 @@ from navcore.core.segments import start_days
 from navcore.core.settings import DEFAULTS
 from navcore.core.wording import listed
 from navcore.journeys.flows import Flows, flows_around
-from navcore.journeys.funnel import Funnel
-from navcore.journeys.goals import Goal, GoalSummary, likely_goal
 from navcore.journeys.patterns import PagePatterns
 from navcore.project.automata import AutomatonAnalyses
 
 if TYPE_CHECKING:
     from navcore.journeys.comparison import Comparison, NextSteps
-    from navcore.journeys.conversion import ConversionProbabilities
 
 
 class JourneyAnalyses(AutomatonAnalyses):
-    @property
-    def goal(self) -> str:
-        """The page that visitors should reach, or "". Raises InputError if the data has no such."""
-        return self.settings.report.goal and self.page(self.settings.report.goal)
-
-    @property
-    def suggested_goal(self) -> str:
-        return likely_goal(self.sessions)
-
     @property
     def most_clicked_page(self) -> str:
         """It has both a before and an after."""
@@ -91,42 +79,6 @@ class JourneyAnalyses(AutomatonAnalyses):
         return self._result(
             ("patterns", page, length), lambda: PagePatterns.of(self.selected, page, length)
         )
-
-    def funnel(self, steps: Sequence[str] = ()) -> Funnel:
-        """Count the sessions that take some steps in order, with any pages in between.
-
-        Args:
-            steps: By default the project's funnel to its goal: the one in the settings, or else
-                the steps that most who reach the goal take, whatever the segment.
-
-        Returns:
-            The sessions that get to each step. In a notebook it draws them as bars.
-
-        >>> shop.funnel(["/cart", "/checkout/payment"]).to_frame()["page"].tolist()
-        ['/cart', '/checkout/payment']
-        """
-        given = [steps] if isinstance(steps, str) else list(steps)
-        pages = tuple(map(self.page, given or self._funnel_steps()))
-        return self._result(("funnel", pages), lambda: Funnel.of(self.selected, pages))
-
-    def goal_summary(self) -> GoalSummary:
-        """Who reaches the goal, by which routes, and where the others give up.
-
-        Returns:
-            The goal rate, the routes, the last pages, and what goes with reaching the goal.
-
-        >>> shop.changed(goal="/cart").goal_summary().rate.value < 0.5
-        True
-        """
-        goal = self._required_goal()
-        return self._result(("goal", goal), lambda: GoalSummary.of(Goal(self.selected, goal)))
-
-    def conversion_probabilities(self) -> ConversionProbabilities:
-        """The probability of the goal from each state of the anchored automaton."""
-        from navcore.journeys.conversion import conversion_probabilities
-
-        goal, automaton = self._required_goal(), self._learning(DEFAULTS.automaton).automaton
-        return self._result(("conversion", goal), lambda: conversion_probabilities(automaton, goal))
 
     def compare(self, by: str, value: str | None = None, against: str | None = None) -> Comparison:
         """Find the next steps that differ between two values of an attribute.
@@ -193,20 +145,6 @@ class JourneyAnalyses(AutomatonAnalyses):
             raise InputError(f"The sessions have no attribute {attribute}. They have: {names}.")
         found = self.selected.attributes[attribute]
         return [found.values[code] for code in largest_first(np.bincount(found.codes))]
-
-    def _required_goal(self) -> str:
-        if not self.goal:
-            raise InputError(f"This needs a goal, such as {self.suggested_goal}.")
-        return self.goal
-
-    def _funnel_steps(self) -> Sequence[str]:
-        goal = self._required_goal()
-        for saved in self.settings.journeys.funnels:
-            if self.settings.report.goal == saved.steps[-1] or goal == saved.steps[-1]:
-                return saved.steps
-        return self._cache.get(
-            ("usual steps", self._all.token, goal), Goal(self.sessions, goal).usual_steps
-        )
 
     def _days(self) -> Ints:
         days = start_days(self.selected)

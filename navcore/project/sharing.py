@@ -14,7 +14,7 @@ from navcore.core.segments import describe_segment
 from navcore.core.sessions import Sessions
 from navcore.core.settings import DEFAULTS
 from navcore.project.behaviors import BehaviorAnalyses
-from navcore.project.journeys import JourneyAnalyses
+from navcore.project.goals import GoalAnalyses
 from navcore.sessionize.export import export_sessions
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from navcore.canonical.behaviors import BehaviorGroups
 
 
-class Sharing(JourneyAnalyses, BehaviorAnalyses):
+class Sharing(GoalAnalyses, BehaviorAnalyses):
     def export_sessions(self, suffix: str, positions: Ints | None = None) -> bytes:
         """The selected sessions, or those at `positions`, as a .jsonl, .csv or .parquet file."""
         sessions = self.selected if positions is None else self.selected.select(np.sort(positions))

@@ -13,6 +13,7 @@ from navcore.charts.automaton_map import MAP_KEY, map_diagram
 from navcore.charts.cards import behavior_cards
 from navcore.charts.html_bars import finding_cards, html_bars
 from navcore.charts.sheets import BARS_CSS, CARDS_CSS, DIAGRAM_CSS
+from navcore.charts.trend import trend_svg
 from navcore.core import wording
 from navcore.core.errors import InputError
 from navcore.core.ledger import title_of
@@ -24,9 +25,9 @@ from navcore.core.stats import Share
 from navcore.project import Project
 
 if TYPE_CHECKING:
-    from navcore.findings.search import Findings
+    from navcore.findings.model import Findings
 
-_MOST_PAGES, _MOST_GROUPS, _MOST_CARDS, _MOST_LINKS = 8, 12, 10, 8
+_MOST_PAGES, _MOST_GROUPS, _MOST_CARDS, _MOST_LINKS, _MOST_BROKEN = 8, 12, 10, 8, 10
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,7 +58,10 @@ def report_on(project: Project) -> Report:
     html = _template().render(
         project=project,
         options=options,
-        findings=finding_cards(findings),
+        findings=findings,
+        cards=finding_cards(findings),
+        trend=trend_svg(project.trend()) if project.has_trend else "",
+        broken=findings.broken.items[:_MOST_BROKEN],
         parts=parts,
         titles=TITLES,
         settings_text=shareable_settings(project.settings).with_keys(notes="").to_toml().decode(),

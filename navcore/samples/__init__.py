@@ -22,7 +22,7 @@ class Sample:
 SHOP = Sample(
     "Simulated shop",
     "simulated-shop.log.gz",
-    "Four weeks of a made-up outdoor shop's access log, with robots and assets.",
+    "Four weeks of a made-up outdoor shop's access log, with robots, assets and a few faults.",
     GOAL,
 )
 STUDY = Sample(

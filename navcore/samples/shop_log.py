@@ -1,14 +1,20 @@
-"""The simulated shop's access log, in the combined format, with the truth behind it."""
+"""The simulated shop's access log, in the combined format, with the truth behind it.
+
+Beside the effects in the paths, three things happen: payments fail for four days, the sale page
+gains a broken link, and a post brings a surge from social media.
+"""
 
 import random
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from navcore.samples.shop_paths import ARTICLES, PRODUCTS, pick, simulate_path
+from navcore.samples.shop_paths import ARTICLES, GOAL, PRODUCTS, pick, simulate_path
 
 FIRST_DAY = datetime(2025, 3, 3, tzinfo=UTC)
 DAYS, RELEASE_DAY = 28, 14
-_RETURNING = 0.25
+OUTAGE_DAYS, SURGE_DAYS, BROKEN_DAY = range(6, 10), range(23, 26), 18
+BROKEN_LINK = "/product/winter-jacket"
+_RETURNING, _SURGE_EVERY = 0.25, 14
 _SITE = "https://shop.example"
 _HOURS = (2, 1, 1, 1, 1, 2, 3, 5, 6, 7, 8, 8, 9, 9, 8, 8, 8, 9, 10, 12, 12, 10, 7, 4)
 _CHROME = "AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{}.0.0.0"
@@ -77,12 +83,13 @@ def shop_log(visits: int = 10_000, seed: int = 1) -> ShopLog:
     days_seen: dict[tuple[str, str], set[int]] = {}
     known: list[tuple[str, str]] = []
     for number in range(visits):
-        day, time = _moment(rng)
+        is_surge = number % _SURGE_EVERY == 0
+        day, time = _moment(rng, SURGE_DAYS if is_surge else range(DAYS))
         visitor = rng.choice(known) if known and rng.random() < _RETURNING else None
         if visitor is None or days_seen[visitor] & {day - 1, day, day + 1}:
             known.append(visitor := (_address(number), _browser(rng)))
         days_seen.setdefault(visitor, set()).add(day)
-        _add_visit(log, rng, visitor, time, is_after_release=day >= RELEASE_DAY)
+        _add_visit(log, rng, visitor, day, time, "social" if is_surge else pick(rng, _SOURCES))
     for number in range(visits // 80):
         _add_robot(log, rng, _address(visits + number), kind=number % 5)
     return log
@@ -97,26 +104,36 @@ def _browser(rng: random.Random) -> str:
     return pick(rng, _AGENTS).format(rng.randrange(130, 135))
 
 
-def _moment(rng: random.Random) -> tuple[int, int]:
-    day, hour = rng.randrange(DAYS), rng.choices(range(24), _HOURS)[0]
+def _moment(rng: random.Random, days: range = range(DAYS)) -> tuple[int, int]:
+    day, hour = rng.choice(days), rng.choices(range(24), _HOURS)[0]
     return day, int(FIRST_DAY.timestamp()) + day * 86_400 + hour * 3600 + rng.randrange(3600)
 
 
 def _add_visit(
-    log: ShopLog, rng: random.Random, visitor: tuple[str, str], time: int, *, is_after_release: bool
+    log: ShopLog, rng: random.Random, visitor: tuple[str, str], day: int, time: int, source: str
 ) -> None:
-    source = pick(rng, _SOURCES)
     is_mobile = "Mobile" in visitor[1] and "iPad" not in visitor[1]
-    path = simulate_path(rng, source, is_mobile, is_after_release)
+    path, failure = _cut_by_a_fault(
+        rng, simulate_path(rng, source, is_mobile, day >= RELEASE_DAY), day
+    )
     log.visits.append((time, path))
     has_cached_assets, referrer = rng.random() < 0.2, _REFERRERS[source]
+    urls: list[str] = []
     for step, page in enumerate(path):
         url = page
         if page == "/search":
             url += "?q=" + rng.choice(("tent", "boots+size+42", "rain+cover", "day+pack"))
         elif step == 0 and source == "email":
             url += "?utm_source=newsletter"
-        if page == "/cart":
+        if _is_cached_back_click(path, step):
+            referrer, time = _SITE + urls[step - 2], time + 9
+            urls.append(urls[step - 2])
+            continue
+        urls.append(url)
+        if page == GOAL:
+            total = rng.lognormvariate(4.6, 0.5)
+            log.request(visitor, time, f"/checkout/pay?total={total:.2f}", 303, referrer, "POST")
+        elif page == "/cart":
             log.request(visitor, time, "/cart/add", 303, referrer, "POST")
         elif page in PRODUCTS and rng.random() < 0.05:
             log.request(visitor, time, f"{page}/", 301, referrer)
@@ -128,9 +145,28 @@ def _add_visit(
         assets += [f"/images{page}.jpg"] * (page.startswith("/product") and page not in path[:step])
         for asset in [] if has_cached_assets else assets:
             log.request(visitor, time + 1, asset, 200, referrer)
-        if rng.random() < 0.01:
-            log.request(visitor, time + 3, "/old-catalogue", 404, referrer)
         time += 4 + min(int(rng.lognormvariate(3.1, 0.9)), 900)
+    if failure:
+        url, status, method = failure
+        log.request(visitor, time, url, status, referrer, method)
+
+
+def _cut_by_a_fault(
+    rng: random.Random, path: list[str], day: int
+) -> tuple[list[str], tuple[str, int, str] | None]:
+    """The pages that are seen, and the request that fails after the last of them."""
+    if day >= BROKEN_DAY and "/sale" in path and rng.random() < 0.3:
+        return path[: path.index("/sale") + 1], (BROKEN_LINK, 404, "GET")
+    if day in OUTAGE_DAYS and GOAL in path and rng.random() < 0.6:
+        return path[: path.index(GOAL)], ("/checkout/pay", 502, "POST")
+    return path, None
+
+
+def _is_cached_back_click(path: list[str], step: int) -> bool:
+    """Back to a category and on to another product: the browser does not ask for the category."""
+    if not 2 <= step < len(path) - 1 or path[step] not in PRODUCTS:
+        return False
+    return path[step - 2] == path[step] and path[step + 1] not in path[: step + 1]
 
 
 def _add_robot(log: ShopLog, rng: random.Random, address: str, kind: int) -> None:

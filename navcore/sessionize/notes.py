@@ -46,7 +46,7 @@ def notes_on_sessions(sessions: Sessions) -> Iterator[str]:
         yield (
             f"{percent(open_sessions / len(sessions))} of the sessions ({open_sessions:,}) end "
             "within one timeout of the end of the log, "
-            "or of a gap in it. They may still be open, so they count in no exit rate or finding."
+            "or of a gap in it. They may still be open, so they count in no exit rate or goal rate."
         )
 
 

@@ -16,6 +16,9 @@ from navcore.sessionize.dataset import Routes
 from navcore.sessionize.page_urls import encoded, page_urls
 from navcore.sessionize.personal_paths import without_personal_segments
 
+# A log has no column for what an order was worth, but the address of its form may say it.
+_VALUE_IN_QUERY = r"[?&](?:value|total|revenue|amount)=([0-9]{1,12}(?:\.[0-9]+)?)(?:&|$)"
+
 
 def viewed_sessions(
     views: pl.DataFrame,
@@ -116,10 +119,12 @@ def _actions(table: pl.DataFrame, targets: pl.Series) -> Actions:
     verbs = table.get_column("method", default=blank).cast(pl.String)
     verbs = verbs.zip_with(kinds == ACTION_KINDS.index("form"), pl.Series(["Download"]))
     events = per_distinct(table.get_column("event", default=blank), masking.without_private_parts)
+    in_query = table.get_column("url", default=blank).cast(pl.String).str.extract(_VALUE_IN_QUERY)
+    values = table.get_column("value", default=in_query).cast(pl.Float64)
     return Actions(
         table["view"].to_numpy(),
         *encoded(events.zip_with(kinds == ACTION_KINDS.index("event"), verbs + " " + targets)),
         kinds.to_numpy(),
-        table.get_column("value", default=blank).cast(pl.Float64).fill_null(np.nan).to_numpy(),
+        values.fill_null(np.nan).to_numpy(),
         table["time"].to_numpy(),
     )

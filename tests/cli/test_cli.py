@@ -15,7 +15,7 @@ def test_sessions(shop, tmp_path):
     assert (result["sessions"], result["pages"], result["page_views"]) == (
         10_000,
         23,
-        records["kept"],
+        records["kept"] + records["inserted"],
     )
     assert (
         len(gzip.decompress(SHOP.path.read_bytes()).splitlines())
@@ -102,7 +102,7 @@ def test_report_follows_a_settings_file(shop, tmp_path):
         ("evaluate", "recommender"),
         ("sweep", "hpa-proportions"),
         ("canonical", "All sessions:"),
-        ("report", "1. People leave from"),
+        ("report", "1. /checkout/address loses visitors on mobile"),
     ],
 )
 def test_readable_summaries(command, expected):

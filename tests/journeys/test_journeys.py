@@ -7,17 +7,15 @@ import pytest
 from helpers import first_order_sessions, uniform_sessions
 from scipy import stats
 
-import navcore
 from navcore import InputError, Sessions
 from navcore.core.segments import narrowed
 from navcore.core.settings.sessions import SegmentSettings
 from navcore.core.stats import Share, contrast, exact_p_value
 from navcore.journeys import patterns
 from navcore.journeys.comparison import NextSteps
-from navcore.journeys.conversion import conversion_probabilities
 from navcore.journeys.flows import flows_around
 from navcore.journeys.funnel import passing
-from navcore.journeys.goals import Goal, likely_goal
+from navcore.journeys.goals import Goal
 from navcore.samples.shop_paths import GOAL
 
 
@@ -94,20 +92,6 @@ def test_the_shops_goal(shop):
     assert traits["device is mobile"].with_it.value < traits["device is mobile"].without_it.value
 
 
-@pytest.mark.parametrize("model", ["anchored", "alergia"])
-def test_goal_probabilities_match_simulation(shop, model):
-    automaton = navcore.learn(shop.sessions, model=model)
-    found, simulated = (
-        conversion_probabilities(automaton, GOAL),
-        automaton.simulate(200_000, seed=2),
-    )
-    ways = [path[: path.index(GOAL) + 1] for path in simulated.select(simulated.containing(GOAL))]
-    assert found.probabilities[0] == pytest.approx(len(ways) / len(simulated), rel=0.03)
-    assert found.clicks[0] == pytest.approx(np.mean([len(way) for way in ways]), rel=0.02)
-    for page, share in found.removal_effects.items():
-        assert share == pytest.approx(np.mean([page in way for way in ways]), abs=0.015)
-
-
 def test_the_shops_planted_differences(shop):
     sessions, steps = shop.sessions, NextSteps(shop.sessions)
     mobile = np.array(sessions.attributes["device"].texts()) == "mobile"
@@ -170,23 +154,3 @@ def test_segments(shop):
     assert narrowed(shop.sessions, segment) == shop.sessions.select(expected.index)
     with pytest.raises(InputError, match="no times"):
         narrowed(Sessions.from_paths([["/cart"]]), segment)
-
-
-@pytest.mark.parametrize(
-    ("page", "is_end"),
-    [
-        *((page, True) for page in ("/checkout/thank-you", "/Thanks.html", "/logged-out")),
-        *((page, True) for page in ("purchase", "OrderComplete", "sign_up_completed")),
-        *((page, True) for page in ("/order/confirmation/:id", "/index.php?page=success")),
-        *((page, False) for page in ("/2014/autocompletes", "/autocomplete", "/a-complete-guide")),
-        *((page, False) for page in ("/thanksgiving", "/success-stories", "/how-to-be-a-success")),
-    ],
-)
-def test_only_a_page_that_ends_a_task_is_taken_for_the_goal(page, is_end):
-    sessions = Sessions.from_paths([["/", page, "/last"]] * 5)
-    assert likely_goal(sessions) == (page if is_end else "/last")
-
-
-def test_the_home_page_is_not_taken_for_the_goal():
-    assert likely_goal(Sessions.from_paths([["/", "/a", "/"]] * 5 + [["/", "/b"]])) == "/b"
-    assert likely_goal(Sessions.from_paths([["/", "/"]])) == "/"

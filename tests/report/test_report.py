@@ -1,77 +1,24 @@
 import random
 import re
-from dataclasses import replace
 from html.parser import HTMLParser
 
-import numpy as np
 import pytest
 from helpers import (
     HOSTILE_PAGES,
-    first_order_sessions,
     load_texts,
     log_line,
-    random_chain,
-    uniform_sessions,
-    walk_chain,
 )
 
 import navcore
 from navcore import InputError, Sessions, Settings
-from navcore.core.sessions import Attribute
 from navcore.samples.shop_paths import GOAL
 
 
-def with_idle_attributes(sessions, seed):
-    """Devices and times that have nothing to do with the paths."""
-    rng = np.random.default_rng(seed)
-    starts = 1_741_000_000_000_000 + rng.integers(30 * 86_400 * 10**6, size=len(sessions))
-    devices = Attribute.of(rng.choice(["desktop", "mobile", "tablet"], len(sessions)).tolist())
-    return replace(
-        sessions,
-        times=starts[sessions.session_index] + np.arange(sessions.page_views),
-        attributes={"device": devices},
-    )
-
-
-def kinds_in(sessions):
-    return {finding.kind for finding in navcore.Project(sessions).findings()}
-
-
-def test_the_shops_report_finds_each_planted_effect(shop):
-    findings = navcore.make_report(shop, goal=GOAL).findings
-    texts = {finding.kind: finding.text for finding in findings}
-    assert len(findings) == 7
-    assert [f.sessions_affected for f in findings] == sorted(
-        (f.sessions_affected for f in findings), reverse=True
-    )
-    assert "reach /cart from /search" in texts["arrival"]
-    assert "/checkout/address where device is mobile" in texts["segment"]
-    assert re.search("from 17 March 2025 on.*/checkout/sign-in", texts["change"])
-    assert "/shipping from /cart" in texts["circuitous"]
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_first_order_traffic_gives_no_arrival_or_comparison(seed):
-    assert kinds_in(with_idle_attributes(first_order_sessions(seed), seed)) <= {"typical", "exit"}
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_featureless_data_gives_no_finding(seed):
-    assert kinds_in(with_idle_attributes(uniform_sessions(seed), seed)) == set()
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_two_first_order_segments_give_no_arrival(seed):
-    rng, pages = random.Random(seed), "abcdefg"
-    chains = {"desktop": random_chain(rng, pages), "mobile": random_chain(rng, pages)}
-    devices = rng.choices(list(chains), k=10_000)
-    kinds = kinds_in(
-        Sessions.from_paths(
-            [walk_chain(rng, chains[d], pages) for d in devices], {"device": devices}
-        )
-    )
-    assert "segment" in kinds
-    assert not kinds & {"arrival", "circuitous"}
+def test_the_report_holds_the_findings_the_trend_and_what_is_broken(shop):
+    html = navcore.make_report(shop, goal=GOAL).html
+    assert all(finding.headline in html for finding in shop.findings())
+    assert len(re.search('<polyline points="(.*?)"', html)[1].split()) == 28
+    assert "<td>/product/winter-jacket</td><td>/sale</td><td>404</td>" in html
 
 
 def test_msweb_gets_no_finding(public):

@@ -44,8 +44,9 @@ def test_real_data_gives_results_on_every_page(visitor, public, name):
     loaded = navcore.load(public(name))
     visitor.open()
     visitor.upload(public(name))
-    assert visitor.lead == loaded.sentence
+    assert visitor.lead == loaded.findings().sentence
     results = {
+        "Data": (loaded.sentence, ".js-plotly-plot"),
         "Automaton": (f"merge into {len(navcore.learn(loaded.sessions)):,}", ".diagram .box"),
         "Evaluation": (navcore.evaluate(loaded.sessions).verdict, ".js-plotly-plot"),
         "Canonical behaviors": (
@@ -182,9 +183,8 @@ def test_hostile_page_names_stay_text_in_every_view(visitor, tmp_path):
     (file := tmp_path / "![x](y) <b>.log").write_text("".join(lines))
     visitor.open("data")
     visitor.upload(file)
-    for title in PAGES.values():
-        if title != "Data":
-            visitor.go_to(title)
+    for title in sorted(PAGES.values(), key="Report".__eq__):
+        visitor.go_to(title)
         for view in visitor.views() or [None]:
             if view:
                 visitor.view(view)
@@ -233,14 +233,14 @@ def test_long_work_shows_progress_and_can_be_stopped(browser, tmp_path):
     with server(
         [*NAVCORE, "serve", tmp_path / "long.txt", "--settings", tmp_path / "slow.toml"]
     ) as started:
-        page = Visitor(browser, started.url).page
+        visitor = Visitor(browser, started.url)
+        page = visitor.page
         page.goto(f"{started.url}/automaton")
         expect(page.get_by_text("Merging states")).to_be_visible()
         page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
         expect(page.get_by_role("button", name="Start again")).to_be_visible()
         page.get_by_text("Segment", exact=True).click()
-        page.get_by_role("combobox", name="Visits the page").fill("299")
-        page.get_by_role("option", name="299").click()
+        visitor.pick("Visits the page", "299")
         expect(page.locator(".lead")).to_contain_text("which merge into")
         page.context.close()
 

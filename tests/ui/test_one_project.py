@@ -88,8 +88,7 @@ def test_all_four_interfaces_give_the_same_numbers(visitor, tmp_path):
     expect(
         visitor.page.get_by_text(f"nearest path is {behaviors.mean_distance:.2f}")
     ).to_be_visible()
-    visitor.go_to("Journeys")
-    visitor.view("To a goal")
+    visitor.go_to("Goal")
     assert visitor.lead == project.goal_summary().sentence
     expect(visitor.page.locator(".bartext").last).to_contain_text(f"{len(funnel.passed[-1]):,} ·")
     visitor.go_to("Automaton")
@@ -149,7 +148,7 @@ def test_no_page_changes_another(visitor, tmp_path):
 
 
 def test_a_segment_keeps_the_goal_the_funnel_and_the_dividing_day(visitor, tmp_path):
-    paths = [["/", "/cart", "/pay", "/thanks"]] * 40 + [["/", "/cart", "/jobs"]] * 26
+    paths = [["/", "/cart", "/pay", "/done"]] * 40 + [["/", "/cart", "/jobs"]] * 26
     rows = [
         f"{n},{1741600800 + 20_000 * n + step},{page}"
         for n, path in enumerate(paths)
@@ -158,25 +157,25 @@ def test_a_segment_keeps_the_goal_the_funnel_and_the_dividing_day(visitor, tmp_p
     rows.append("99,1751600800,/")
     visitor.open("data")
     visitor.upload(write(tmp_path / "site.csv", "\n".join(["session,time,page", *rows])))
-    visitor.go_to("Journeys")
-    visitor.view("To a goal")
+    visitor.go_to("Goal")
     assert "no goal yet" in visitor.lead
     with visitor.rerun():
         visitor.page.get_by_role("button", name="as the goal").click()
     with visitor.rerun():
         visitor.page.get_by_test_id("stMultiSelect").get_by_role("combobox").press("Backspace")
     visitor.page.keyboard.press("Escape")
+    visitor.go_to("Journeys")
     visitor.view("Compare")
     visitor.type_date("The later period starts on", "2025-03-21")
     with visitor.rerun():
         visitor.page.get_by_text("Segment", exact=True).click()
     visitor.pick("Visits the page", "/jobs")
     assert "from 2025-03-21 on" in visitor.lead
-    visitor.view("To a goal")
-    assert visitor.lead == "0 of 26 sessions (0%) reach /thanks."
+    visitor.go_to("Goal")
+    assert visitor.lead == "0 of 26 sessions (0%) reach /done."
     file = visitor.download("Save", tmp_path / "saved.navcore")
     steps = [(step["page"], step["sessions"]) for step in navcore_json("funnel", file)["steps"]]
-    assert steps == [("/", 26), ("/cart", 26), ("/thanks", 0)]
+    assert steps == [("/", 26), ("/cart", 26), ("/done", 0)]
 
     visitor.go_to("Data")
     visitor.view("Pages")

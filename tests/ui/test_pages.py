@@ -19,7 +19,8 @@ PAPERS = Settings().with_keys(model="alergia", method="cut", cost="link", group_
 TOO_FEW = dict.fromkeys(("Comparison", "Breakdowns", "Alpha sweep"), "needs at least 30 sessions")
 ALIKE = {"Compare": "no two groups to compare"}
 NO_GAPS = {"Timeout": "No timeout applies"}
-READY_MADE = {"Rules": "ready-made sessions"} | NO_GAPS | ALIKE
+READY_MADE = {"Rules": "ready-made sessions", "Over time": "have no times"} | NO_GAPS | ALIKE
+NONE_FINISHED = {"What if": "No finished session"}
 NO_WAY_IN = {"Where the way in matters": "On no page"}
 # Each input, and the only views that may show a reason in place of a result.
 DATA = {
@@ -28,13 +29,21 @@ DATA = {
     "table 1": (TABLE_1.path.read_bytes(), TOO_FEW | READY_MADE | NO_WAY_IN),
     "one view": (
         log_line("/").encode(),
-        TOO_FEW | ALIKE | NO_GAPS | NO_WAY_IN | {"Clusters of pages": "No state takes in"},
+        TOO_FEW
+        | ALIKE
+        | NO_GAPS
+        | NO_WAY_IN
+        | NONE_FINISHED
+        | {"Clusters of pages": "No state takes in"},
     ),
     "one open session": (
         (log_line("/a") + log_line("/b", 5)).encode(),
-        TOO_FEW | ALIKE | NO_WAY_IN,
+        TOO_FEW | ALIKE | NO_WAY_IN | NONE_FINISHED,
     ),
-    "one-page visits": (b"a\nb\n" * 40, TOO_FEW | READY_MADE | NO_WAY_IN),
+    "one-page visits": (
+        b"a\nb\n" * 40,
+        TOO_FEW | READY_MADE | NO_WAY_IN | {"What if": "Nobody leaves a page"},
+    ),
     "identical sessions": (
         b"a b\n" * 40,
         READY_MADE | NO_WAY_IN | {"Clusters of pages": "No state takes in"},
@@ -52,7 +61,7 @@ def test_every_view_shows_a_result_unless_the_data_cannot_give_one(
     content, reasons = DATA[name]
     reasons = reasons | {"Coders": "Has anyone sorted"}
     project = Project(Source("file", content), settings=settings)
-    own = Workspace(project.changed(goal=project.suggested_goal), browser="test")
+    own = Workspace(project.changed(goal=project.suggested_goals[0]), browser="test")
     SHELF.put(own)
     # Beside a folder called pages, AppTest would run each page without app.py.
     app = AppTest.from_file(shutil.copy(APP_FOLDER / "app.py", tmp_path), default_timeout=240)

@@ -7,16 +7,15 @@ from navcore.core.settings import DEFAULTS, Settings
 from navcore.core.settings.analysis import REPORT_SECTIONS
 from navcore.core.wording import counted
 from navcore.project import Source
-from navcore.ui.journeys.goal import goal_picker
 from navcore.ui.shell import tab, uploads
-from navcore.ui.widgets import files, show, work
+from navcore.ui.widgets import files, pickers, show, work
 from navcore.ui.widgets.binding import change, setting
 
 
 def controls() -> None:
     own = tab.current()
     st.text_input("Title", width=300, **setting("report", "title").as_value)
-    goal_picker()
+    pickers.goal()
     with st.popover("Notes and sections"):
         st.text_area("Notes for the reader", **setting("report", "notes").as_value)
         st.pills(

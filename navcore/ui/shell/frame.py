@@ -1,5 +1,7 @@
 """What surrounds every page: navigation, and the sidebar that says which data is shown."""
 
+from pathlib import Path
+
 import streamlit as st
 from streamlit.navigation.page import Page
 
@@ -22,33 +24,47 @@ LOGO = (
     f"{ICON}{_NAME}</svg>"
 )
 
-_PAGES = (
-    ("data", "Data", "database"),
-    ("automaton", "Automaton", "account_tree"),
-    ("evaluation", "Evaluation", "fact_check"),
-    ("canonical", "Canonical behaviors", "route"),
-    ("journeys", "Journeys", "alt_route"),
-    ("report", "Report", "description"),
-)
+_MENU = {
+    "Your site": (
+        ("overview", "Overview", "lightbulb"),
+        ("goal", "Goal", "flag"),
+        ("journeys", "Journeys", "alt_route"),
+        ("report", "Report", "description"),
+    ),
+    "Data and models": (
+        ("data", "Data", "database"),
+        ("automaton", "Automaton", "account_tree"),
+        ("evaluation", "Evaluation", "fact_check"),
+        ("canonical", "Canonical behaviors", "route"),
+    ),
+}
 # Not st.Page's own icons: a browser that has missed the page's settings, as after a quick rerun,
 # would fetch one of those from Google for its tab.
 _ICONS_CSS = "".join(
     f'[data-testid="stSidebarNavLink"][href$="/{name}"]::before {{ content: "{icon}" / ""; }}'
-    for name, _, icon in _PAGES
+    for pages in _MENU.values()
+    for name, _, icon in pages
 )
 
 
+def file_of(page: str) -> Path:
+    return APP_FOLDER / "pages" / f"{page}.py"
+
+
 def navigation() -> Page:
-    pages = [
-        st.Page(APP_FOLDER / "pages" / f"{name}.py", title=title, url_path=name)
-        for name, title, _ in _PAGES
-    ]
-    # Streamlit serves its default page only at "/", which would leave "/data" unknown.
-    home = st.Page(
-        lambda: st.switch_page(pages[0]), title="Navcore", default=True, visibility="hidden"
+    menu = {
+        group: [st.Page(file_of(name), title=title, url_path=name) for name, title, _ in pages]
+        for group, pages in _MENU.items()
+    }
+    first = next(iter(menu.values()))
+    # Streamlit serves its default page only at "/", which would leave "/overview" unknown.
+    first.append(
+        st.Page(
+            lambda: st.switch_page(first[0]), title="Navcore", default=True, visibility="hidden"
+        )
     )
     st.session_state["is navigating"] = True
-    return st.navigation([home, *pages])
+    return st.navigation(menu, expanded=True)
 
 
 def begin_page(title: str) -> None:

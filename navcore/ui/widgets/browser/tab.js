@@ -13,5 +13,7 @@ export default function ({ data }) {
   const { signal } = (window.navcoreTab = new AbortController());
   for (const event of ["focus", "beforeunload", "pagehide"]) addEventListener(event, write, { signal });
   addEventListener("keydown", commit, { signal, capture: true });
-  write();
+  // A tab that only runs again must not take the cookie from one that is reloading.
+  if (sessionStorage.getItem(data.name) !== data.value || !document.cookie.includes(`${data.name}=`)) write();
+  sessionStorage.setItem(data.name, data.value);
 }

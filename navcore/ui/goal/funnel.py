@@ -1,41 +1,26 @@
-"""The Journeys page for a goal."""
+"""The funnel to the goal, and who takes it."""
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from navcore.charts.journeys import funnel_bars, removal_effect_bars
+from navcore.charts.journeys import funnel_bars
 from navcore.core.settings.analysis import FunnelSettings
 from navcore.ui.shell import tab
 from navcore.ui.widgets import pickers, show, work
-from navcore.ui.widgets.binding import Binding, change, setting
+from navcore.ui.widgets.binding import Binding, change
 from navcore.ui.widgets.session_table import counts_table, session_table
 
 
-def goal_picker() -> None:
-    pickers.page("Goal of the project", setting("report", "goal"), none="No goal", width=300)
-
-
-def has_goal(lead: DeltaGenerator) -> bool:
-    """A goal is the whole project's, so it is never guessed in silence."""
-    project = work.project()
-    if not project.goal:
-        with lead:
-            show.lead("The project has no goal yet. Choose the page that visitors should reach.")
-        label = show.literal(f"Use {project.suggested_goal} as the goal")
-        st.button(label, on_click=change, args=("report",), kwargs={"goal": project.suggested_goal})
-    return bool(project.goal)
-
-
-def counted_from_sessions(lead: DeltaGenerator) -> None:
+def funnel(lead: DeltaGenerator) -> None:
     found = work.project().goal_summary()
     with lead:
         show.lead(found.sentence)
     left, right = st.columns([3, 2], gap="large")
     behind = st.container()
     with left:
-        _funnel(behind)
+        _steps(behind)
     with right:
         show.heading("Where the others give up")
         others = found.rate.total - found.rate.hits
@@ -70,13 +55,13 @@ def counted_from_sessions(lead: DeltaGenerator) -> None:
     show.aside("These are associations, not causes. Sessions that may still be open are left out.")
 
 
-def _funnel(behind: DeltaGenerator) -> None:
+def _steps(behind: DeltaGenerator) -> None:
     project = work.project()
     funnel = project.funnel()
     show.heading("Funnel")
     st.multiselect(
         "Steps before the goal, in order",
-        project.sessions.pages_by_traffic,
+        pickers.steps(),
         **Binding("funnel", list(funnel.steps[:-1]), _set_steps).as_default,
     )
     for step in show.clickable_bars(funnel_bars(funnel), f"funnel {funnel.steps}"):
@@ -91,29 +76,7 @@ def _funnel(behind: DeltaGenerator) -> None:
 
 
 def _set_steps(steps: list[str]) -> None:
-    settings = tab.current().project.settings
-    goal = settings.report.goal
+    project = tab.current().project
+    settings, goal = project.settings, project.goal
     others = [saved for saved in settings.journeys.funnels if saved.steps[-1] != goal]
     change("journeys", funnels=[FunnelSettings(steps=(*steps, goal)), *others])
-
-
-def from_the_automaton(lead: DeltaGenerator) -> None:
-    project = work.project()
-    found = project.conversion_probabilities()
-    with lead:
-        show.lead(found.sentence)
-    left, right = st.columns([3, 2], gap="large")
-    with left:
-        show.heading("From each state")
-        formats = {"conversion probability": "percent", "clicks left, if reached": "%.1f"}
-        show.table(
-            found.to_frame(), "conversion-probabilities", formats, height=480, placeholder=""
-        )
-    with right:
-        show.heading("Removal effect of each page")
-        if found.removal_effects:
-            show.chart(removal_effect_bars(found), "removal effects")
-    show.aside(
-        "These are the model's figures. They are associations, not causes: taking a page away "
-        "would send its visitors other ways."
-    )

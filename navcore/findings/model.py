@@ -1,0 +1,81 @@
+"""What a finding says."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import TYPE_CHECKING, Any, Literal
+
+from navcore.core.result import Result
+from navcore.core.stats import Estimate, Share
+from navcore.core.wording import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from navcore.findings.broken import BrokenLinks
+
+# An incident has ended and a change lasts. A step leaks a segment, or those of one arrival.
+Kind = Literal["incident", "change", "segment", "arrival", "broken", "traffic"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    kind: Kind
+    headline: str
+    what_happened: str
+    cost: str
+    what_to_check: str
+    sessions_affected: int
+    # The chart: what its bars measure, and the bars. The first is the one the finding is about.
+    measure: str
+    bars: dict[str, Share]
+    page: str | None = None
+    segment: dict[str, str] | None = None
+    first_day: date | None = None
+    # None while it lasts.
+    last_day: date | None = None
+    goals_lost: Estimate | None = None
+    # The other pages and URLs that it names.
+    related: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, (self.what_happened, self.cost, self.what_to_check)))
+
+    def __repr__(self) -> str:
+        return f"<Finding: {self.headline}>"
+
+    def to_dict(self) -> dict[str, Any]:
+        names = ("kind", "headline", "text", "sessions_affected", "page", "segment")
+        return {name: getattr(self, name) for name in names} | {
+            "first_day": self.first_day and self.first_day.isoformat(),
+            "last_day": self.last_day and self.last_day.isoformat(),
+            "goals_lost": self.goals_lost and self.goals_lost._asdict(),
+        }
+
+
+class Findings(Result, list[Finding]):
+    """A list of findings: by the goals at stake, and then by the sessions affected."""
+
+    goal: str
+    # What was compared and what could not be, so that an empty list can be judged.
+    method: str
+    broken: "BrokenLinks"
+
+    @property
+    def sentence(self) -> str:
+        if not self:
+            return "Nothing stands out beyond what chance would give."
+        return f"{counted(len(self), 'finding')}. The largest: {self[0].headline}."
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.json_normalize([finding.to_dict() for finding in self])
+
+    def _data(self) -> dict[str, Any]:
+        return {
+            "goal": self.goal or None,
+            "findings": [finding.to_dict() for finding in self],
+            "broken": self.broken._data()["broken"],
+            "method": self.method,
+        }

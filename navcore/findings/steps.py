@@ -1,0 +1,154 @@
+"""For each busy page, the sessions that reach it and whether they get further.
+
+With a goal, pages are ranked by how often the goal follows them, and a session gets further from a
+page if it reaches the goal or a page of higher rank. So a lost session is charged to one page, its
+furthest, and a fault does not show on the pages before it. Without a goal, any next page will do.
+"""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from navcore.core.arrays import Bools, Floats, Ints, largest_first, offsets_of, take_rows
+from navcore.core.errors import InputError
+from navcore.core.sessions import Sessions
+from navcore.journeys.funnel import first_per_session, views_at
+from navcore.journeys.goal_names import NATURAL_END
+
+FEWEST_SESSIONS = 30
+_MOST_STEPS, _MOST_FUNNEL_STEPS = 100, 12
+_DOWNLOAD = re.compile(r"\.(pdf|txt|docx?|xlsx?|pptx?|csv|ps)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """Each case is a finished session's first view of the page."""
+
+    page: str
+    views: Ints
+    sessions: Ints
+    passed: Bools
+
+    def where(self, chosen: Bools) -> "Step":
+        return Step(self.page, self.views[chosen], self.sessions[chosen], self.passed[chosen])
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    sessions: Sessions
+    goal: str
+    # For each session. All false without a goal.
+    converted: Bools
+    # For each page: how often the goal follows it, as a rank. 0 for a page that is not ranked.
+    ranks: Ints
+    steps: list[Step]
+
+    @classmethod
+    def of(cls, sessions: Sessions, goal: str, unranked: Collection[str] = ()) -> "Steps":
+        """`unranked` pages, such as those that are there only for a while, are no progress."""
+        arrivals = first_per_session(sessions, views_at(sessions, goal))
+        converted = np.zeros(len(sessions), np.bool_)
+        converted[sessions.session_index[arrivals]] = True
+        all_views, all_offsets = sessions.first_views
+        pages = _judged_pages(sessions, goal, converted)
+        places, offsets = take_rows(all_offsets, pages)
+        views = all_views[places]
+        owners, rows = (
+            sessions.session_index[views],
+            np.repeat(np.arange(len(pages)), np.diff(offsets)),
+        )
+        is_finished, ranks = sessions.finished[owners], np.zeros(len(sessions.pages), np.int16)
+        if goal:
+            deadlines = sessions.offsets[1:].copy()
+            deadlines[sessions.session_index[arrivals]] = arrivals
+            is_before = is_finished & (views < deadlines[owners])
+            won = is_before & converted[owners]
+            reached = np.bincount(rows, is_before, len(pages))
+            rates = np.bincount(rows, won, len(pages)) / np.maximum(reached, 1)
+            own = _ranks(rates, rows[won], owners[won], views[won], converted & sessions.finished)
+            ranks[pages] = own * [sessions.pages[page] not in unranked for page in pages]
+            furthest = np.maximum.reduceat(ranks[sessions.page_ids], sessions.offsets[:-1])
+            passed = converted[owners] | (furthest[owners] > own[rows])
+        else:
+            passed = views + 1 < sessions.offsets[owners + 1]
+        steps = [
+            Step(sessions.pages[page], views[a:b], owners[a:b], passed[a:b]).where(is_finished[a:b])
+            for page, a, b in zip(pages, offsets, offsets[1:], strict=False)
+        ]
+        return cls(sessions, goal, converted, ranks, [s for s in steps if len(s.views)])
+
+    def at(self, page: str) -> Step:
+        for step in self.steps:
+            if step.page == page:
+                return step
+        raise InputError(
+            f"{page} is not among the steps that are followed: the {_MOST_STEPS} busiest pages "
+            f"with {FEWEST_SESSIONS} sessions or more, other than ends and downloads."
+        )
+
+    @property
+    def goals(self) -> int:
+        return int((self.converted & self.sessions.finished).sum())
+
+    @property
+    def succeeded(self) -> Bools:
+        """For each session, whether it did what `success` says."""
+        return self.converted if self.goal else self.sessions.lengths > 1
+
+    @property
+    def success(self) -> str:
+        return f"reached {self.goal}" if self.goal else "went past their first page"
+
+    @property
+    def got_further(self) -> str:
+        return f"got further toward {self.goal}" if self.goal else "went on to another page"
+
+
+def _ranks(rates: Floats, rows: Ints, owners: Ints, views: Ints, converted: Bools) -> Ints:
+    """By the goal rate, from 1. A page that comes before a step of the funnel stays below it.
+
+    Keen visitors may give an early page the higher rate. The other arguments describe the first
+    views that the goal followed.
+    """
+    sizes, rates = np.bincount(rows, minlength=len(rates)), rates.copy()
+    earlier = {}
+    for step in np.flatnonzero(2 * sizes > converted.sum())[:_MOST_FUNNEL_STEPS]:
+        reached_at = np.full(len(converted), -1)
+        reached_at[owners[rows == step]] = views[rows == step]
+        earlier[step] = np.bincount(rows, views < reached_at[owners], len(rates)) > 0.8 * sizes
+    # The last step first, so that its rate bounds all before it.
+    for step in sorted(earlier, key=lambda step: -earlier[step].sum()):
+        is_higher = earlier[step] & (rates >= rates[step])
+        rates[is_higher] = rates[step] * (1 - 1e-6 * (2 - rates[is_higher]))
+    ranks: Ints = np.unique(rates, return_inverse=True)[1] + 1
+    return ranks
+
+
+def _judged_pages(sessions: Sessions, goal: str, converted: Bools) -> Ints:
+    """The busiest pages, and those that most converting sessions see. Leaving an end is no loss."""
+    views, offsets = sessions.first_views
+    sizes = np.diff(offsets)
+    in_conversions = np.diff(
+        offsets_of(converted[sessions.session_index[views]].astype(np.int8))[offsets]
+    )
+    busiest = [
+        largest_first(counts)[: _MOST_STEPS // (2 if goal else 1)]
+        for counts in (sizes, in_conversions)[: 1 + bool(goal)]
+    ]
+    names = sessions.pages
+    return np.array(
+        [
+            page
+            for page in np.unique(np.concatenate(busiest)).tolist()
+            if sizes[page] >= FEWEST_SESSIONS
+            and names[page] != goal
+            and not (
+                NATURAL_END.search(names[page])
+                and (not goal or in_conversions[page] * 2 < converted.sum())
+            )
+            and not _DOWNLOAD.search(names[page])
+        ],
+        np.int64,
+    )

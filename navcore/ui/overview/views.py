@@ -1,0 +1,73 @@
+"""The owner's first screen: key numbers, the trend, the findings, and what is broken."""
+
+import streamlit as st
+
+from navcore.charts.html_bars import finding_card
+from navcore.charts.overview import sessions_over_time
+from navcore.charts.trend import trend_chart
+from navcore.core.wording import amount, percent
+from navcore.ui.overview.evidence import open_evidence
+from navcore.ui.shell import tab
+from navcore.ui.widgets import show, work
+from navcore.ui.widgets.session_table import counts_table
+
+
+def summary() -> None:
+    project = work.project()
+    findings, sessions = project.findings(), project.selected
+    # On a phone the sidebar is folded away, and nothing else says that this is a sample.
+    show.lead(f"{project.name}: " * bool(tab.current().sample) + findings.sentence)
+    figures = {"sessions" + " in the segment" * bool(project.segment): f"{len(sessions):,}"}
+    if project.goal:
+        rate = project.goal_rate
+        figures |= {"goals": f"{rate.hits:,}", "goal rate": f"{rate.value:.1%}"}
+    else:
+        figures["one-page visits"] = percent(project.overview().one_page_share)
+    if largest := next((one.goals_lost for one in findings if one.goals_lost), None):
+        figures["goals at stake in the largest"] = f"{largest.estimate:,.0f}"
+        if project.goal_value:
+            figures["their value"] = amount(largest.estimate * project.goal_value)
+    elif findings.broken.total:
+        figures["URLs that failed"] = f"{findings.broken.total:,}"
+    show.figures(figures)
+
+
+def findings() -> None:
+    project = work.project()
+    if project.has_trend:
+        trend = project.trend()
+        show.aside(
+            f"The share of sessions that {trend.measure}."
+            + " The numbers are those of the findings." * bool(trend.marks)
+        )
+        show.chart(trend_chart(trend, 270), "trend")
+    elif project.selected.starts is not None:
+        show.chart(sessions_over_time(project.selected.starts), "over time")
+    found = project.findings()
+    for number, finding in enumerate(found, 1):
+        with st.container(gap=None):
+            st.html(finding_card(number, finding))
+            if st.button(
+                "See the evidence",
+                key=f"evidence {number}",
+                type="tertiary",
+                icon=":material/arrow_forward:",
+            ):
+                open_evidence(finding)
+    show.aside(found.method)
+
+
+def broken() -> None:
+    found = work.project().broken()
+    show.sentence(found.sentence)
+    if found.items:
+        counts_table(
+            found.to_frame(),
+            "Errors",
+            lambda row: found.items[row].sessions,
+            formats={"then left": "percent"},
+        )
+        show.aside(
+            "Only errors that people met in a session are listed, not those of robots. Then left "
+            "is counted among those who clicked there from a page of the site."
+        )
