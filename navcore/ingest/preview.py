@@ -14,7 +14,7 @@ from navcore.ingest.formats.cells import Table
 from navcore.ingest.formats.typed_tables import PARQUET_START, Frame, as_polars, read_parquet
 from navcore.ingest.io.source import Source
 
-_ROWS = 8
+_ROWS = 6
 _LONGEST_TEXT = 300
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -33,14 +34,14 @@ _ROLES = {
     "task": ("Task", "In a study, each attempt at a task is a session."),
     "outcome": ("Outcome", "In a study, whether the attempt succeeded."),
 }
-_ROLES_IN_A_ROW = 6
+_IN_A_ROW = 3
 _CHOICES = {
     "header_row": ("Header", {"first": "The first row", "none": "No header"}),
     "row_order": ("Row order", {"oldest-first": "Oldest first", "newest-first": "Newest first"}),
     "date_order": ("Date order", {"day-first": "Day first", "month-first": "Month first"}),
 }
 _AUTOMATIC = "Automatic"
-_SESSIONS_SHOWN, _PAGES_SHOWN = 8, 12
+_SESSIONS_SHOWN, _PAGES_SHOWN = 5, 12
 
 
 @dataclass(frozen=True)
@@ -67,86 +68,81 @@ def uploader() -> None:
 def reading() -> None:
     own = tab.current()
     project, refused = own.project, own.upload if own.upload and own.upload.fault else None
-    file = _file_to_correct(project, refused)
+    file = _file_to_correct(project, refused, offers_own=not own.sample)
     if refused and refused.preview and not file:
         show.sentence(f"{refused.preview.file} was not read. Each change here tries it again.")
-        settings = uploads.settings_of(refused)
-        _controls(_Mapping(refused.preview, settings, refused.preview.roles, uploads.retry_with))
-        _start_of_file(refused.preview)
-        return
-    show.lines(project.how_read)
-    if (preview := project.preview(file)) is None:
+        preview, settings = refused.preview, uploads.settings_of(refused)
+        mapping = _Mapping(preview, settings, preview.roles, uploads.retry_with)
+    elif shown := project.preview(file):
+        show.lines(project.how_read)
+        roles = next((plan.columns for plan in project.plans if plan.file == shown.file), {})
+        mapping = _Mapping(shown, project.settings, roles, uploads.correct)
+    else:
+        show.lines(project.how_read)
         show.notice("This project was saved, so its files are read already.")
         return
-    roles = next((plan.columns for plan in project.plans if plan.file == preview.file), {})
-    _controls(_Mapping(preview, project.settings, roles, uploads.correct))
-    left, right = st.columns([3, 2], gap="large")
-    with left:
-        _start_of_file(preview)
-    with right:
-        show.heading("The first sessions")
-        sessions = project.sessions
-        paths = (sessions[place] for place in range(min(len(sessions), _SESSIONS_SHOWN)))
-        texts = [
-            path_text(path[:_PAGES_SHOWN]) + " …" * (len(path) > _PAGES_SHOWN) for path in paths
-        ]
-        st.dataframe(pd.DataFrame({"Path": texts}), hide_index=True)
+    controls, previews = st.columns(2, gap="large")
+    with controls:
+        _column_controls(mapping)
+        _layout_controls(mapping)
+    with previews:
+        _start_of_file(mapping.preview)
+        if mapping.apply is uploads.correct:
+            _first_sessions(project)
 
 
-def _file_to_correct(project: Project, refused: Upload | None) -> str:
+def _file_to_correct(project: Project, refused: Upload | None, *, offers_own: bool) -> str:
     """Empty for the file that was refused."""
     layouts = {(plan.format, *plan.columns.values()): plan.file for plan in project.plans[::-1]}
     titles = {file: file for file in reversed(layouts.values())}
     if refused and refused.preview:
-        titles = {"": f"{refused.preview.file} (not read)"} | (titles if refused.sources else {})
+        others = titles if refused.sources and offers_own else {}
+        titles = {"": f"{refused.preview.file} (not read)"} | others
     bound = choice("file to correct", next(iter(titles), ""), titles)
     if len(titles) > 1:
         st.selectbox("File", format_func=titles.__getitem__, width=420, **bound.among(titles))
     return str(bound.value)
 
 
-def _controls(mapping: _Mapping) -> None:
+def _column_controls(mapping: _Mapping) -> None:
     names = list(mapping.preview.columns)
-    chosen = mapping.settings.input.chosen_columns()
-    roles = list(_ROLES) if names else list(chosen)
-    for start in range(0, len(roles), _ROLES_IN_A_ROW):
-        for column, role in zip(st.columns(_ROLES_IN_A_ROW), roles[start:], strict=False):
+    roles = list(_ROLES if names else mapping.settings.input.chosen_columns())
+    for start in range(0, len(roles), _IN_A_ROW):
+        for column, role in zip(st.columns(_IN_A_ROW), roles[start:], strict=False):
             with column:
                 _role_box(mapping, role, names)
-    header, order, dates, separator, zone = st.columns([1, 1, 1, 1, 2])
-    for column, (name, (label, titles)) in zip(
-        (header, order, dates), _CHOICES.items(), strict=True
-    ):
-        options = {"auto": _AUTOMATIC} | titles
-        column.selectbox(
-            label, format_func=options.__getitem__, **mapping.bound(name).among(options)
+    if names:
+        bound = mapping.bound("attribute_columns", list)
+        st.multiselect(
+            "Attributes",
+            list(dict.fromkeys([*names, *bound.value, NO_COLUMN])),
+            placeholder=_AUTOMATIC,
+            accept_new_options=True,
+            help="The columns that describe a session, to filter and compare by.",
+            **bound.as_default,
         )
-    separators = {"": _AUTOMATIC} | {
-        mark: name.capitalize() for mark, name in SEPARATOR_NAMES.items()
-    }
+
+
+def _layout_controls(mapping: _Mapping) -> None:
+    for column, name in zip(st.columns(_IN_A_ROW), _CHOICES, strict=True):
+        label, titles = _CHOICES[name]
+        titles = {"auto": _AUTOMATIC} | titles
+        column.selectbox(label, format_func=titles.__getitem__, **mapping.bound(name).among(titles))
+    separator, zone = st.columns([1, 2])
+    marks = {"": _AUTOMATIC} | {mark: name.capitalize() for mark, name in SEPARATOR_NAMES.items()}
     separator.selectbox(
         "Path separator",
-        format_func=lambda mark: separators.get(mark, mark),
+        format_func=lambda mark: marks.get(mark, mark),
         accept_new_options=True,
         help="What stands between the pages of a path. You can type another.",
-        **mapping.bound("path_separator").among(separators),
+        **mapping.bound("path_separator").among(marks),
     )
     zone.selectbox(
         "Default time zone",
         help="For the times in a table that name no zone.",
         **mapping.bound("time_zone").among(["UTC", *_time_zones()]),
     )
-    attributes, log_format = st.columns(2) if names else (None, st.container())
-    if attributes:
-        bound = mapping.bound("attribute_columns", list)
-        attributes.multiselect(
-            "Attributes",
-            list(dict.fromkeys([*names, *bound.value, NO_COLUMN])),
-            placeholder=_AUTOMATIC,
-            help="The columns that describe a session, to filter and compare by.",
-            **bound.as_default,
-        )
-    log_format.text_input(
+    st.text_input(
         "Apache LogFormat or nginx log_format",
         placeholder='%h %l %u %t "%r" %>s %b',
         **mapping.bound("log_format").as_value,
@@ -155,14 +151,13 @@ def _controls(mapping: _Mapping) -> None:
 
 def _role_box(mapping: _Mapping, role: str, names: list[str]) -> None:
     label, explanation = _ROLES[role]
-    bound = mapping.bound(f"{role}_column")
+    bound = mapping.bound(f"{role}_column", lambda name: name or None)
     stand_in = {"page": "request", "visitor": "address"}.get(role, role)
     found = mapping.roles.get(role) or mapping.roles.get(stand_in)
-    # Once a column is chosen, what detection would say is no longer known.
-    titles = {"": _AUTOMATIC if bound.value else f"{found} (found)" if found else "Not found"}
     st.selectbox(
         f"{label} column",
-        format_func=lambda name: titles.get(name, name),
+        format_func=lambda name: name or _AUTOMATIC,
+        placeholder=f"Found: {found}" if found else "Not found",
         accept_new_options=True,
         help=explanation,
         **bound.among(dict.fromkeys(["", NO_COLUMN, *names])),
@@ -175,6 +170,13 @@ def _start_of_file(preview: Preview) -> None:
         st.dataframe(pd.DataFrame(preview.columns), hide_index=True, placeholder="")
     else:
         st.code("\n".join(preview.lines), language=None)
+
+
+def _first_sessions(project: Project) -> None:
+    show.heading("The first sessions")
+    paths = islice(project.sessions, _SESSIONS_SHOWN)
+    texts = [path_text(path[:_PAGES_SHOWN]) + " …" * (len(path) > _PAGES_SHOWN) for path in paths]
+    st.dataframe(pd.DataFrame({"Path": texts}), hide_index=True)
 
 
 @cache

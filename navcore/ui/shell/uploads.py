@@ -9,11 +9,11 @@ import streamlit as st
 from navcore.core.errors import InputError
 from navcore.core.progress import silent
 from navcore.core.settings import DEFAULTS, Settings
-from navcore.core.wording import counted
+from navcore.core.wording import counted, listed
 from navcore.project import Project, Source, preview_of
 from navcore.ui.shell import start, tab
 from navcore.ui.shell.workspace import Upload, Workspace
-from navcore.ui.widgets import show, work
+from navcore.ui.widgets import components, show, work
 
 
 def take(sources: Sequence[Source]) -> None:
@@ -39,6 +39,15 @@ def retry_with(settings: Settings) -> None:
     own.upload = own.upload and replace(own.upload, settings=settings, fault="")
 
 
+def report_failures() -> None:
+    if names := components.failed_uploads():
+        tab.current().notice = (
+            f"The upload is incomplete: {listed(names[:10])} did not arrive. The connection may "
+            f"have failed, or a file is over {st.get_option('server.maxUploadSize'):,} MB. Upload "
+            "what is missing again, and add it to the project."
+        )
+
+
 def handle_upload() -> None:
     own = tab.current()
     upload = own.upload
@@ -47,7 +56,7 @@ def handle_upload() -> None:
     if upload.purpose is None:
         _ask(own, upload)
     elif upload.fault:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             show.problem(upload.fault)
             st.button("Dismiss", key="dismiss upload", on_click=setattr, args=(own, "upload", None))
     else:

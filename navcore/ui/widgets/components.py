@@ -48,3 +48,9 @@ def hold_downloads() -> None:
     held = st.session_state.get("downloads", {}).get("held")
     mount = st.components.v2.component("downloads", js=source("downloads.js"))
     mount(data={"done": held}, key="downloads", on_held_change=lambda: None)
+
+
+def failed_uploads() -> list[str]:
+    """The files that have just failed to arrive, out of an upload whose others were taken."""
+    mount = st.components.v2.component("uploads", js=source("uploads.js"))
+    return list(mount(key="sending", on_failed_change=lambda: None).failed or ())
