@@ -15,6 +15,7 @@ SEPARATOR_NAMES = {
     "\t": "tabs",
     " ": "spaces",
     "|": "bars",
+    " / ": "slashes",
 }
 _SHOWN_ROLES = ("request", *COLUMN_ROLES, "address")
 
@@ -50,6 +51,8 @@ class ReadPlan(msgspec.Struct, frozen=True, kw_only=True):
     # The roles whose ids stand only in the first of their rows, as merged cells leave them.
     filled_down: tuple[str, ...] = ()
     na_is_an_id: bool = False
+    # Whether even a short session id is one session, whatever visitor id stands beside it.
+    has_unique_session_ids: bool = False
     # Whether an event's id also tells it from a retry that arrives later.
     has_unique_event_ids: bool = True
     # True where the file already holds sessions, to which no rule applies.

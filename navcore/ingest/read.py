@@ -95,7 +95,7 @@ def read_files(
             summaries += (FileSummary(plan, error.with_traceback(None)) for plan in plans)
         else:
             plans = [plan.changed(file=name) for name in names]
-            is_noisy = bool(bundle.log_format and bundle.log_format.wrappers)
+            is_noisy = bool(bundle.log_format and bundle.log_format.has_other_messages(plan))
             summaries += _account_for(plans, batches, number, reading, keep, is_noisy=is_noisy)
     return summaries
 
@@ -111,7 +111,7 @@ def _account_for(
 ) -> list[FileSummary]:
     """Number the rows, and count them for each file. Raises InputError once most are unreadable.
 
-    A container's log `is_noisy`: it holds whatever else the server printed.
+    A log that `is_noisy` holds whatever else the server printed.
     """
     summaries = [FileSummary(plan) for plan in plans]
     for batch in batches:

@@ -132,6 +132,36 @@ SAME_SESSIONS = {
     ),
     "names with a prefix": "website_session_id,pageview_url\n1,/a\n2,/c\n1,/b\n",
     "items for pages": "session_id;item_id\n1;/a\n2;/c\n1;/b\n",
+    "syslog with a process id": each_line(COMBINED, "Mar 10 10:00:00 web1 nginx[7]: {}".format),
+    "coloured requests": COMBINED.replace(b'"GET', b'"\x1b[36mGET'),
+    "Caddy among its other messages": '{"ts": 1741600700.1, "msg": "serving"}\n' * 9 + CADDY,
+    "Squid": lines(
+        lambda who, s, url: (
+            f"{START + s}.123    18 {who} TCP_MISS/200 411 GET http://site.example{url} - "
+            "DIRECT/198.51.100.1 text/html"
+        )
+    ),
+    "Heroku": lines(
+        lambda who, s, url: (
+            f'{at(s, ISO)} heroku[router]: at=info method=GET path="{url}" host=site.example '
+            f'request_id=r{s} fwd="{who}" dyno=web.1 connect=1ms service=5ms status=200 bytes=12'
+        )
+    ),
+    "a customer's own page views in Mixpanel": lines(
+        lambda who, s, url: json.dumps(
+            {
+                "event": "Page View",
+                "properties": {"distinct_id": who, "time": START + s, "page": url},
+            }
+        )
+    ),
+    "a login inside a short session id": (
+        "user,session,time,page\nanon-1,s1,10,/a\nanon-2,s2,20,/c\nm5,s1,70,/b\n"
+    ),
+    "two visitors with one session id": (
+        "user,session,time,page\nu1,s1,10,/a\nu1,s1,70,/b\nu2,s1,90,/c\n"
+    ),
+    "numbered sequences, the last first": "18,/c\n17,/a,/b\n",
     "NA for no session": "session,page\n101,/a\nNA,/x\n101,/b\n102,/c\n",
 }
 
@@ -208,6 +238,12 @@ def test_a_weak_guess_is_a_question_that_a_setting_answers(name):
 )
 def test_settings_overrule_detection(text, settings):
     assert paths_in(text, reading=settings) == EXPECTED
+
+
+@pytest.mark.parametrize("line", ["{1},{0}", "{0}\t{1}", "      {1} {0}"])
+def test_counts_beside_paths_without_a_header(line):
+    text = "".join(line.format(*row) + "\n" for row in (("a > b", 2), ("a > c", 1), ("b > c", 1)))
+    assert paths_in(text) == [["a", "b"], ["a", "b"], ["a", "c"], ["b", "c"]]
 
 
 def test_words_are_pages_once_their_separator_is_given():
@@ -303,6 +339,8 @@ def cut_tar():
         (zipped(mimetype="application/vnd.oasis.opendocument.spreadsheet"), "as xlsx or CSV"),
         (zipped(a=ERROR_LOG, b=ERROR_LOG), "file0/a is an error log. Navcore needs the access"),
         (b"Label,Length,,,Length\n1,9,,,\n2,10,,,\n", "no page or event column"),
+        (b"Error: invalid token, please log in again.", "reads like prose"),
+        (b"[site]\nport = 80\nroot = www\n", "reads like code"),
         (b"1,9,106.3\n2,10,107.7\n", "measurements, not pages"),
         (b'<?xml version="1.0"?>\n<log xes.version="1.0"><trace>', "XES event log, which"),
     ],

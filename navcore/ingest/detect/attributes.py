@@ -6,8 +6,8 @@ import polars as pl
 
 from navcore.core.settings.input import InputSettings
 from navcore.ingest.detect.column_names import SEGMENT_OF, is_nested, plain, ranks_of
-from navcore.ingest.detect.roles import Roles, is_request_log, named_column
-from navcore.ingest.formats.cells import SAMPLE_ROWS
+from navcore.ingest.detect.roles import DATE, Roles, is_request_log, named_column
+from navcore.ingest.formats.cells import SAMPLE_ROWS, mostly
 from navcore.ingest.formats.presets import Preset
 
 MAX_VALUES = 50
@@ -72,6 +72,8 @@ def _reason_against(cells: pl.DataFrame, name: str, roles: Roles, preset: Preset
     ):
         return f"more than {MAX_VALUES} values"
     values = column.drop_nulls().unique().cast(pl.String)
+    if mostly(values, rf"{DATE}.\d\d?:\d\d"):
+        return "times"
     if values.str.contains(_ADDRESS).any():
         return "addresses"
     if re.search(_FREE_TEXT_NAME, name) or (values.str.len_bytes() > _LONGEST_VALUE).any():

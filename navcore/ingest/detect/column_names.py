@@ -19,7 +19,7 @@ _NAMES = {
         "pagelocation pageurl currenturl clientrequesturi requesturi requesturl requestpath "
         "clientrequesturl csuristem csuri pageurlpath pagepath pagepathandscreenclass page url uri "
         "urlpath pathname path pagename screenname screen "
-        "(page|pageview|hit)(url|uri|path) pagetitle pageid"
+        "(page|pageview|hit)(url|uri|path) urloriginal pagetitle pageid"
     ),
     "query": "csuriquery querystring args",
     "event": "eventname event eventtype action activity conceptname activityname actionname",
@@ -39,7 +39,7 @@ _NAMES = {
     "session": (
         "visitid sessionid gasessionid domainsessionid sessionkey visitkey session visit caseid "
         f"caseconceptname trialid trial ({_PERSON}|ga|web)?(sess|session|visit)({_ID}|index|idx)? "
-        "id(visit|session|case) (journey|trace)(id|key) case [a-z]+session(id|key|uuid)"
+        "id(visit|session|case) (journey|trace)(id|key)? case [a-z]+session(id|key|uuid)"
     ),
     "task": "task taskid taskname",
     "outcome": r"(task|is)?success(ful)? (task|is)?correct (task)?outcome (task|is)?completed",
@@ -55,14 +55,14 @@ _NAMES = {
     "address": (
         "(http)?cfconnectingip trueclientip originalip (http|cs|request)?xforwardedfor "
         "(http)?xrealip clientip clienthost ipaddress useripaddress ip cip remoteip remoteaddr "
-        "remotehost clientaddr client remote"
+        "remoteaddress sourceip remotehost clientaddr client remote"
     ),
     "method": "(http|request|clientrequest|cs)?method (request)?verb",
     "status": (
         "edgeresponsestatus downstreamstatus elbstatuscode statuscode httpstatus responsecode "
         "scstatus status response code"
     ),
-    "agent": "(http|cs|clientrequest|request|raw)?useragent ua agent",
+    "agent": "(http|cs|clientrequest|request|raw)?useragent(original)? ua agent",
     "referrer": "(page|http|cs|clientrequest|request)?referr?er",
     "site": "clientrequesthost requesthost cshost httphost host servername vhost hostname",
     "user": "remoteuser csusername clientusername authuser",
@@ -77,7 +77,7 @@ _PATTERNS = {role: [*map(re.compile, names.split())] for role, names in _NAMES.i
 # Objects whose members are named as if they stood at the top level.
 _CONTAINER = re.compile(
     r"^(\*\.)?(request\.headers|request|(event_)?properties|event_params|context(\.page)?|"
-    r"httprequest|\*)\."
+    r"httprequest|req(\.headers)?|res|http\.(request|response)|\*)\."
 )
 # Attributes that are kept even from logs and from inside objects, and the names they get.
 _SEGMENTS = {

@@ -10,6 +10,7 @@ import polars as pl
 from navcore.core.settings.input import InputSettings
 from navcore.ingest.detect.column_names import may_matter
 from navcore.ingest.detect.header import find_dialect
+from navcore.ingest.detect.sequences import counted_paths
 from navcore.ingest.detect.unsupported import refuse_by_start, refuse_error_log
 from navcore.ingest.formats import exported, pattern_logs
 from navcore.ingest.formats.access_log import AccessLog
@@ -22,6 +23,7 @@ from navcore.ingest.formats.nested import flatten, lists_events, one_event_a_row
 from navcore.ingest.formats.typed_tables import PARQUET_START
 from navcore.ingest.formats.wrappers import MESSAGE_FIELD, Wrapper, likely_wrappers
 from navcore.ingest.io.lines import Lines
+from navcore.ingest.plan import ReadPlan
 from navcore.ingest.records import MisfitError
 
 _LINES_TO_JUDGE = 500
@@ -37,6 +39,12 @@ class LogFormat:
     @property
     def title(self) -> str:
         return " ".join([self.lines.title, *(wrapper.title for wrapper in self.wrappers)])
+
+    def has_other_messages(self, plan: ReadPlan) -> bool:
+        """A server that logs to a stream puts everything there, not only its requests."""
+        return bool(self.wrappers) or (
+            isinstance(self.lines, JsonLines) and "status" in plan.columns
+        )
 
     def unwrapped(self, lines: Lines) -> Lines:
         for wrapper in self.wrappers:
@@ -120,14 +128,14 @@ def _json_lines(lines: Sequence[str]) -> JsonLines | None:
 
 
 def table_in_text(text: str, settings: InputSettings, file_name: str) -> Table | None:
-    """None if the text is neither JSON nor delimited."""
+    """None if the text has no columns."""
     is_wanted = partial(may_matter, settings=settings)
     if _JSON_DOCUMENT.match(text):
         return read_document(text, file_name, is_wanted)
     if dialect := find_dialect(text, settings):
         table = read_delimited(text, dialect, file_name)
         return replace(table, cells=table_in_frame(table.cells, settings).cells)
-    return None
+    return counted_paths(text)
 
 
 def table_in_frame(frame: pl.DataFrame, settings: InputSettings) -> Table:

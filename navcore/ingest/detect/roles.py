@@ -60,7 +60,7 @@ _LOG_FIELDS = {
 # Names that often mean something else ask for more.
 _VALUES_BY_NAME = {
     **dict.fromkeys(("code", "response"), _LOG_FIELDS["status"]),
-    **dict.fromkeys(("trial", "visit", "case", "trace"), r"\d"),
+    **dict.fromkeys(("trial", "visit", "trace"), r"\d"),
     "day": rf"{DATE}|^\d\d?$",
 }
 # Where these say what a record is, most records have them. Otherwise they are some event's own.
@@ -86,6 +86,13 @@ def assign_roles(
         found = [present[name] for name in map(comparable, spelled(names)) if name in present]
         if found or not names:
             roles.setdefault(role, [name for name in dict.fromkeys(found) if name not in taken])
+    if preset and "page" not in chosen and not any(cells[n].count() for n in roles.get("page", ())):
+        roles.pop("page", None)
+        # The customer sends page views of their own, so one of their properties names the page.
+        if event := roles.get("event"):
+            views = cells.filter(cells[event[0]].cast(pl.String).str.contains(PAGE_VIEW_EVENT))
+            if found := _by_name(views, "page", cells.columns):
+                roles["page"] = found
     for role in ROLES:
         if role not in roles and (found := _by_name(cells, role, free())):
             roles[role] = found
@@ -136,6 +143,8 @@ def _by_name(cells: pl.DataFrame, role: str, free: list[str]) -> list[str]:
     )
     if role in _WITH_STAND_INS or not found:
         return found
+    if role == "event":  # a name says more than a code
+        found = [name for name in found if not mostly(cells[name], NUMBER)] or found
     # A property that a few events have does not displace a field that most have.
     most = max(cells[name].count() for name in found)
     best = next(name for name in found if cells[name].count() * 2 >= most)
@@ -152,7 +161,8 @@ def _fits(role: str, column: pl.Series) -> bool:
         return False
     if role in ("visitor", "session"):
         is_flag = plain(column.name) in ("trial", "member") and set(sample_of(column)) == {"0", "1"}
-        if is_flag or share_of(column, _YES_OR_NO) == 1:
+        is_path = plain(column.name) == "journey" and (holds_paths(column) or mostly(column, " "))
+        if is_flag or is_path or share_of(column, _YES_OR_NO) == 1:
             return False
     pattern = _VALUES_BY_NAME.get(plain(column.name), _VALUES.get(role))
     return pattern is None or mostly(column, pattern)

@@ -7,12 +7,16 @@ import polars as pl
 
 from navcore.core.settings.input import InputSettings
 from navcore.ingest.detect.unsupported import refuse_other_text
-from navcore.ingest.formats.cells import SAMPLE_ROWS, share_of
-from navcore.ingest.formats.sequences import ARROW, LABEL, LIST, SPMF, split_paths
+from navcore.ingest.formats.cells import SAMPLE_ROWS, Table, share_of
+from navcore.ingest.formats.sequences import ARROW, LABEL, LIST, SPMF, paths_in, split_paths
 from navcore.ingest.plan import ReadPlan
 from navcore.ingest.records import NoVisitsError
 
 SEQUENCES = "sequences"
+_COUNTED = (
+    r"^(?<number>[0-9]{1,9})[\s,;]+(?<path>[^-=>].*)$",
+    r"^(?<path>.*[^>\s,;])[\s,;]+(?<number>[0-9]{1,9})$",
+)
 
 
 def plan_sequences(paths: pl.Series, settings: InputSettings, file_name: str) -> ReadPlan:
@@ -40,6 +44,27 @@ def plan_sequences(paths: pl.Series, settings: InputSettings, file_name: str) ->
     )
 
 
+def counted_paths(text: str) -> Table | None:
+    """Lines with a number before or after pages that are no numbers, as `uniq -c` writes them."""
+    for pattern in _COUNTED:
+        cells = paths_in(text[: 2**16])[: -1 if len(text) > 2**16 else None].str.extract_groups(
+            pattern
+        )
+        numbers, paths = (cells.struct[name] for name in ("number", "path"))
+        if len(cells) < 2 or numbers.has_nulls() or share_of(paths, r"(^|[\s,;>])-?\d+([\s,;>]|$)"):
+            continue
+        if paths.is_unique().all() and not are_ids(numbers.cast(pl.Int64)):
+            return Table(paths_in(text).str.extract_groups(pattern).struct.unnest())
+    return None
+
+
+def are_ids(numbers: pl.Series) -> bool:
+    """Counts have ties, or differ widely. Ids run in order, or are all of one length."""
+    steps, lengths = numbers.diff(), numbers.cast(pl.String).str.len_bytes()
+    is_serial = (steps > 0).all() or (len(numbers) > 2 and (steps == -1).all())
+    return numbers.is_unique().all() and (is_serial or (lengths == max(lengths[0], 2)).all())
+
+
 def path_separator(paths: pl.Series) -> str:
     sample = paths.gather_every(len(paths) // SAMPLE_ROWS + 1).drop_nulls().cast(pl.String)
     if sample.str.ends_with(" -2").all():
@@ -48,6 +73,8 @@ def path_separator(paths: pl.Series) -> str:
         return LIST
     if share_of(sample, ARROW) > 0.05 and share_of(sample, "\t") < 1:
         return ">"
+    if share_of(sample, r"\S / \S") > 0.25 and not share_of(sample, r"(^| )/\w"):
+        return " / "
     # Names may hold spaces, and now and then a comma, so the rarer marks are asked first.
     lines = {mark: sample.str.contains(mark, literal=True).sum() for mark in "\t;|, "}
     most = max(lines.values())

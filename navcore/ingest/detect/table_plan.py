@@ -10,7 +10,7 @@ from navcore.ingest.detect import times
 from navcore.ingest.detect.attributes import choose_attributes
 from navcore.ingest.detect.column_names import DURATION_NAME, TIME_NAME, plain
 from navcore.ingest.detect.roles import DATE_ALONE, assign_roles, column_list
-from navcore.ingest.detect.sequences import path_separator
+from navcore.ingest.detect.sequences import are_ids, path_separator
 from navcore.ingest.formats.cells import SAMPLE_ROWS, Table, mostly, sample_of, share_of
 from navcore.ingest.formats.events import convert_rows, times_as_written, without_totals
 from navcore.ingest.formats.presets import Preset, preset_for
@@ -30,7 +30,8 @@ def draft_plan(table: Table, settings: InputSettings, file_name: str) -> ReadPla
     roles = assign_roles(cells, settings, preset, file_name)
     attributes, left_out = choose_attributes(cells, roles, settings, preset, file_name)
     vendor = preset or Preset("table of paths" if "path" in roles else table.format)
-    is_utc = vendor.is_utc and "local" not in "".join(roles.get("time", ()))
+    time_name = "".join(roles.get("time", ())).casefold()
+    is_utc = "utc" in time_name or (vendor.is_utc and "local" not in time_name)
     return ReadPlan(
         file=file_name,
         format=vendor.title,
@@ -49,7 +50,7 @@ def plan_table(table: Table, settings: InputSettings, file_name: str) -> ReadPla
     """Raises InputError with a question, or NoVisitsError if the table is about something else."""
     plan, cells = draft_plan(table, settings, file_name), without_totals(table.cells)
     if plan.ready_made:
-        _check_counts(cells, plan, settings)
+        plan = _with_counts(cells, plan, settings)
         is_one_column = len(plan.columns_of("path")) == 1
         separator = settings.path_separator or path_separator(cells[plan.columns["path"]])
         return plan.changed(path_separator=separator if is_one_column else "", time_zone="UTC")
@@ -101,22 +102,27 @@ def _is_report(table: Table, plan: ReadPlan) -> bool:
     return page.is_unique().all() and all(mostly(one, r"^[\d.,:% ]+$") for one in others)
 
 
-def _check_counts(cells: pl.DataFrame, plan: ReadPlan, settings: InputSettings) -> None:
+def _with_counts(cells: pl.DataFrame, plan: ReadPlan, settings: InputSettings) -> ReadPlan:
     """Numbers beside distinct paths may be how many sessions took each."""
-    if settings.count_column or plan.columns.keys() & {"count", "visitor", "session", "task"}:
-        return
-    others = [name for name in cells.columns if name not in plan.columns_of("path")]
-    if any(re.search(r"(?i)(\b|_)id$|^column", name) for name in others):
-        return
-    for name in others if cells[list(plan.columns_of("path"))].is_unique().all() else ():
-        numbers = cells[name].cast(pl.String).cast(pl.UInt32, strict=False)
+    paths = list(plan.columns_of("path"))
+    others = [name for name in cells.columns if name not in paths]
+    has_ids = any(re.search(r"(?i)(\b|_)id$|^column [3-9]", name) for name in cells.columns)
+    is_settled = plan.columns.keys() & {"count", "visitor", "session", "task"}
+    if settings.count_column or is_settled or has_ids or not cells[paths].is_unique().all():
+        return plan
+    for name in others:
+        numbers = cells[name].cast(pl.String).cast(pl.Int64, strict=False)
         is_other = DURATION_NAME.search(name) or re.search("(?i)length|steps|sec|time|date", name)
-        may_count = not numbers.has_nulls() and (numbers > 1).any() and not is_other
-        if may_count and (numbers.cast(pl.Int64).diff() != 1).any():
+        if is_other or numbers.has_nulls() or (numbers <= 1).all() or are_ids(numbers):
+            continue
+        # Lists of paths have the commonest first.
+        if len(others) > 1 or (numbers.diff() > 0).any():
             raise InputError(
                 f"The column {name} of {plan.file} may say how many sessions took each path. "
                 f'Set the count column to it, or to "none", {_HOW}.'
             )
+        return plan.changed(columns=plan.columns | {"count": name}, attributes={}, left_out={})
+    return plan
 
 
 def _check_order(cells: pl.DataFrame, plan: ReadPlan, settings: InputSettings) -> None:
@@ -204,6 +210,8 @@ def _with_times(
         )
         if ((events["time"].diff() < 0) & (owners == owners.shift()) & is_next).any():
             return _without_time(plan).changed(left_out=plan.left_out | {name: "time on each page"})
+    if _ids_change_at_logins(cells, events["time"], plan):
+        plan = plan.changed(has_unique_session_ids=True)
     if "step" in plan.columns or not times.is_newest_first(events["time"], owners):
         return plan
     if not plan.columns.keys() & {"time", "hour"} and settings.row_order == "auto":
@@ -212,6 +220,28 @@ def _with_times(
             'whether the rows of one day run "oldest-first" or "newest-first", as the row order.'
         )
     return plan.changed(row_order="newest-first")
+
+
+def _ids_change_at_logins(cells: pl.DataFrame, moments: pl.Series, plan: ReadPlan) -> bool:
+    """Whether every session id that two visitors share passes from one kind of id to another.
+
+    Ids such as 1, 2, 3 are counted anew for each visitor, and prove nothing.
+    """
+    if not {"visitor", "session"} <= plan.columns.keys() or "task" in plan.columns:
+        return False
+    visitor, session = (
+        cells[plan.columns[role]].head(len(moments)) for role in ("visitor", "session")
+    )
+    rows = pl.DataFrame({"visitor": visitor, "session": session, "time": moments}).drop_nulls()
+    ids = pl.col("visitor").sort_by("time")
+    kinds = ids.str.replace_all(r"\d+", "0").str.head(4)
+    shared = (
+        rows.group_by("session")
+        .agg(runs=ids.rle_id().max() + 1, changes_kind=kinds.n_unique() == 2)
+        .filter(pl.col("runs") > 1)
+    )
+    is_login = (shared["runs"] == 2) & shared["changes_kind"]
+    return len(shared) > 0 and is_login.all() and not mostly(session, r"^\d{1,4}$")
 
 
 def _without_time(plan: ReadPlan) -> ReadPlan:

@@ -12,6 +12,7 @@ _SMALL_WORD = re.compile(
 )
 _ERROR_LINE = r"\[(\w+:)?(emerg|alert|crit|error|warn|notice|info|debug)\] |^\[.*\] PHP \w+"
 _TIMED_LINE = r"\d:\d\d|(?<![/\w-])\d{4}-\d\d-\d\d\b(?![/-])|(^|[,;\t])1\d{9}(\d{3})*([,;\t.]|$)"
+_CODE = r" = |[a-z]\(\)|\{$"
 _OLE_START = b"\xd0\xcf\x11\xe0"
 
 
@@ -59,6 +60,8 @@ def refuse_other_text(lines: Sequence[str], file_name: str) -> None:
             f"{file_name} holds measurements, not pages. It starts: {lines[0][:200]}",
             "a table of numbers",
         )
+    if sum(re.search(_CODE, line) is not None for line in lines) * 4 >= len(lines):
+        raise NoVisitsError(f"{file_name} reads like code. It starts: {lines[0][:200]}", "code")
     if sum(map(_is_prose, lines)) * 4 >= len(lines):
         raise NoVisitsError(f"{file_name} reads like prose. It starts: {lines[0][:200]}", "prose")
 
@@ -70,4 +73,5 @@ def _mostly(lines: Sequence[str], pattern: str) -> bool:
 def _is_prose(line: str) -> bool:
     """Titles as page names have small words too, but also a mark between the pages."""
     has_marks = re.search(rf"[;\t]|\S,\S|{ARROW}|^/", line)
-    return not has_marks and len(set(_SMALL_WORD.findall(line.lower()))) >= 2
+    is_sentence = line.endswith((".", "!")) and line.count(" ") >= 3
+    return not has_marks and (is_sentence or len(set(_SMALL_WORD.findall(line.lower()))) >= 2)

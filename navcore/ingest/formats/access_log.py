@@ -27,7 +27,7 @@ _EXTRAS = ("extra1", "extra2", "extra3", "unquoted")
 _EMPTY_USER = b' "" ['
 _COMBINED_QUOTES = 6
 _BLOCKS_PER_RUN = 32
-COLUMNS = {role: role for role in ("request", "time", "address", "status")}
+COLUMNS = {"page": "request", "visitor": "address and agent", "time": "time", "status": "status"}
 
 Piece = TypeVar("Piece")
 

@@ -40,6 +40,8 @@ def convert_table(table: Table, plan: ReadPlan) -> Batch:
 
 def without_totals(cells: pl.DataFrame) -> pl.DataFrame:
     """Without a last row that sums up the others."""
+    if cells.is_empty() or not cells.width:
+        return cells
     first = cells.to_series()
     is_total = first.dtype == pl.String and first.tail(1).str.contains(_TOTAL).any()
     return cells[:-1] if is_total and (first == first[-1]).sum() == 1 else cells

@@ -79,7 +79,14 @@ def read_document(text: str, file_name: str, is_wanted: FieldTest) -> Table:
             raise InputError(f"{file_name} is not valid JSON: {error}.") from error
     if isinstance(document := lists[0], dict):
         lists = [*_lists_in(document), lists]
-    records = [{"pages": item} if isinstance(item, list) else item for item in max(lists, key=len)]
+    items = max(lists, key=len)
+    if (
+        len(items) == 1
+        and isinstance(items[0], list)
+        and all(type(one) is dict for one in items[0])
+    ):
+        items = items[0]  # as Moodle writes it
+    records = [{"pages": item} if isinstance(item, list) else item for item in items]
     if not any(records):
         return Table(pl.DataFrame(), "")
     shape = shape_of(records[:: len(records) // _RECORDS_TO_JUDGE + 1])

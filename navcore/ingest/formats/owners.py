@@ -41,7 +41,8 @@ def owners_of(columns: Mapping[str, Sequence[pl.Series]], plan: ReadPlan) -> dic
         owners["session"] = hashed(session, *blanks)
         # The visitor's id may change at a login, and a random session id needs no help from it.
         if visitors:
-            is_random = (session.str.len_bytes() >= _RANDOM_ID_LENGTH).fill_null(False)
+            is_long = session.str.len_bytes() >= _RANDOM_ID_LENGTH
+            is_random = owners["session"].is_not_null() & (is_long | plan.has_unique_session_ids)
             owners["visitor"] = owners["session"].zip_with(is_random, owners["visitor"])
             if "alias" in owners:
                 owners["alias"] = only_where(~is_random, owners["alias"])

@@ -131,6 +131,19 @@ BUILT_IN = (
         '$error $bytes_sent $object_size $total $turn_around "$http_referer" "$http_user_agent"',
         "Amazon S3 log",
     ),
+    compiled(
+        '$time heroku[router]: at=$level method=$method path="$url" host=$host '
+        'request_id=$request_id fwd="$http_x_forwarded_for" $dyno $connect $service status=$status',
+        "Heroku router log",
+    ),
+    PatternLog(
+        "Squid log",
+        (
+            *(("time", r"\d{10}\.\d+"), ("", r" +\d+ "), ("client_ip", r"\S+"), ("", r" [A-Z_]+/")),
+            *(("status", r"\d+"), ("", r" \d+ "), ("request", r"\S+ \S+"), ("", r" \S+ \S+ ")),
+            ("response_content_type", r"\S+"),
+        ),
+    ),
     PatternLog(
         "HAProxy log",
         (

@@ -173,6 +173,7 @@ PRESETS = (
             "method": "request.method",
             "site": "request.host",
             "time": "ts",
+            "status": "status",
             # Caddy has put what trusted proxies forward into client_ip.
             "address": _inside(
                 "request", "client_ip, headers.X-Forwarded-For, remote_ip, remote_addr"

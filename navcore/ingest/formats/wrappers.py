@@ -13,8 +13,9 @@ MESSAGE_FIELD = re.compile(r'"(log|@?message|MESSAGE|msg|textPayload|line|_raw)"
 _WRAPPED = re.compile(MESSAGE_FIELD.pattern + r'(?:\{\\"|[^"]*\\"[A-Z]+ )')
 _QUOTED_LINE = r'(?:^|[,;\t])"([^"]*""[A-Z]+ (?:[^"]|"")*)"'
 _COLOUR = r"\x1b\[[0-9;]*m"
-# Compose's name of the service, kubectl's of the pod, and the container runtime's time and stream.
-_PREFIX = rf"^(?:{_COLOUR})*(?:[\w.-]+ +\| |\[pod/\S+\] |\S+ std(?:out|err) F )(?:{_COLOUR})*"
+# Compose's name of the service, kubectl's of the pod, the container runtime's time and stream, and
+# syslog's fields up to the process id.
+_PREFIX = r"^(?:[\w.-]+ +\| |\[pod/\S+\] |\S+ std(?:out|err) F |[\w :.+-]{15,80} [\w./-]+\[\d+\]: )"
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Wrapper:
         elif self.is_cell:
             inner = texts.str.extract(_QUOTED_LINE).str.replace_all('""', '"', literal=True)
         else:
-            inner = texts.str.replace(_PREFIX, "")
+            inner = texts.str.replace_all(_COLOUR, "").str.replace(_PREFIX, "")
         return lines.rewritten(pl.select(pl.coalesce(inner, texts)).to_series())
 
 
@@ -40,5 +41,5 @@ def likely_wrappers(lines: Sequence[str]) -> Iterator[Wrapper]:
         yield Wrapper("inside JSON", json_field=found[1])
     if any('""' in line and re.search(_QUOTED_LINE, line) for line in lines):
         yield Wrapper("inside CSV", is_cell=True)
-    if any(re.match(_PREFIX, line) for line in lines):
-        yield Wrapper("from a container")
+    if any("\x1b" in line or re.match(_PREFIX, line) for line in lines):
+        yield Wrapper("behind a prefix")
