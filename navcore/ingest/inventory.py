@@ -91,19 +91,23 @@ def take_inventory(summaries: Sequence[FileSummary], reading: Reading) -> Invent
         for is_log in (True, False)
     )
     passed_over = (
-        ReadPlan(file=file.plan.file, format="", passed_over=file.plan.passed_over or "empty")
+        ReadPlan(file=file.plan.file, format="", passed_over=_kind_of(file))
         for file in summaries
         if not file.records
     )
     return Inventory(
         (*(file.plan for file in files), *passed_over),
-        sum(file.records + file.unreadable for file in files),
-        sum(file.unreadable for file in files),
-        tuple(example for file in files for example in file.examples)[:MOST_EXAMPLES],
+        sum(file.records + file.unreadable for file in summaries),
+        sum(file.unreadable for file in summaries),
+        tuple(example for file in summaries for example in file.examples)[:MOST_EXAMPLES],
         np.concatenate([np.empty(0, np.int64), *repeated_starts(logs), *repeated_rows(tables)]),
         tuple(summary.first_time or 0 for summary in summaries),
         any(file.has_urls for file in files) and any(file.has_view_events for file in files),
     )
+
+
+def _kind_of(unused: FileSummary) -> str:
+    return unused.plan.passed_over or ("unreadable" if unused.unreadable else "empty")
 
 
 def _settle(summaries: Sequence[FileSummary], reading: Reading) -> None:

@@ -440,6 +440,14 @@ def test_many_small_files_give_what_one_does(name):
     )
 
 
+def test_a_small_log_with_nothing_readable_is_counted_and_named():
+    loaded = load_texts(COMBINED, log_line("/x").replace("/Mar/", "/Xyz/"))
+    assert (loaded.ledger.unreadable, loaded.how_read[1]) == (
+        1,
+        "file1 was passed over: it is unreadable.",
+    )
+
+
 def test_a_row_counts_as_often_as_any_one_table_has_it():
     header, row = "user,time,event\n", f"1,{START},click\n"
     loaded = load_texts(header + row * 2, f"{header}1,{START + 1},buy\n{row * 3}")

@@ -73,7 +73,7 @@ _NAMES = {
     "bot score": "botscore",
 }
 ROLES = tuple(_NAMES)
-_PATTERNS = {role: [*map(re.compile, names.split())] for role, names in _NAMES.items()}
+_PATTERNS = {role: names.split() for role, names in _NAMES.items()}
 # Objects whose members are named as if they stood at the top level.
 _CONTAINER = re.compile(
     r"^(\*\.)?(request\.headers|request|(event_)?properties|event_params|context(\.page)?|"
@@ -106,11 +106,12 @@ def plain(name: str) -> str:
 @lru_cache(maxsize=4096)
 def ranks_of(name: str) -> dict[str, int]:
     """The roles that a name suggests, and how far down their lists it stands."""
+    spelling = plain(name)
     ranks = (
         (role, rank)
         for role, patterns in _PATTERNS.items()
         for rank, pattern in reversed(list(enumerate(patterns)))
-        if pattern.fullmatch(plain(name))
+        if pattern == spelling or (not pattern.isalnum() and re.fullmatch(pattern, spelling))
     )
     return dict(ranks)
 

@@ -19,7 +19,7 @@ from navcore.ingest.formats.delimited import read_delimited
 from navcore.ingest.formats.field_logs import FIXED_FIELDS, W3CFields
 from navcore.ingest.formats.json_files import JsonLines, read_document
 from navcore.ingest.formats.json_objects import parsed
-from navcore.ingest.formats.nested import flatten, lists_events, one_event_a_row
+from navcore.ingest.formats.nested import flatten, holds_json, lists_events, one_event_a_row
 from navcore.ingest.formats.typed_tables import PARQUET_START
 from navcore.ingest.formats.wrappers import MESSAGE_FIELD, Wrapper, likely_wrappers
 from navcore.ingest.io.lines import Lines
@@ -81,7 +81,8 @@ def _unwrapping(
         if found := _unwrapping(inner, settings, file_name, (*wrappers, wrapper)):
             return found
     # A container's log has the server's other messages among the requests.
-    if line_format := _line_format(lines, settings, 0.01 if wrappers else 0.1):
+    judged = lines if wrappers else lines[:50] + lines[50::10]
+    if line_format := _line_format(judged, settings, 0.01 if wrappers else 0.1):
         return LogFormat(line_format, wrappers)
     if not wrappers:
         refuse_error_log(lines, file_name)
@@ -134,7 +135,10 @@ def table_in_text(text: str, settings: InputSettings, file_name: str) -> Table |
         return read_document(text, file_name, is_wanted)
     if dialect := find_dialect(text, settings):
         table = read_delimited(text, dialect, file_name)
-        return replace(table, cells=table_in_frame(table.cells, settings).cells)
+        cells = table.cells
+        if any(map(holds_json, cells.columns)):
+            cells = flatten(cells, is_wanted)
+        return replace(table, cells=one_event_a_row(cells, is_wanted))
     return counted_paths(text)
 
 

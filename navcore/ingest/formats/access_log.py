@@ -29,6 +29,9 @@ _COMBINED_QUOTES = 6
 _BLOCKS_PER_RUN = 32
 COLUMNS = {"page": "request", "visitor": "address and agent", "time": "time", "status": "status"}
 
+_TEXTS = pl.col(pl.String)
+
+Categories = dict[str, pl.Categorical]
 Piece = TypeVar("Piece")
 
 
@@ -50,17 +53,23 @@ def read(
     """Lines are only cut into parts. Each distinct part is then read once for a run of blocks."""
     pieces = iter(pieces)
 
-    def split(piece: Piece, categories: pl.Categorical) -> Batch:
+    def split(piece: Piece, categories: Categories) -> Batch:
         return _split(as_lines(piece).without_escaped_quotes(), categories)
 
     while True:
         run = islice(pieces, _BLOCKS_PER_RUN)
-        if not (batches := list(in_order(partial(split, categories=new_categories()), run))):
+        if not (batches := list(in_order(partial(split, categories=_new_categories()), run))):
             return
         yield _interpreted(Batch.joined(batches), plan)
 
 
-def _split(lines: Lines, categories: pl.Categorical) -> Batch:
+def _new_categories() -> Categories:
+    """The parts that do not outlive the run get small tables of their own, which are faster."""
+    own = {name: new_categories() for name in ("who", "stamp", "request")}
+    return dict.fromkeys(("referrer", "agent", *_EXTRAS), new_categories()) | own
+
+
+def _split(lines: Lines, categories: Categories) -> Batch:
     first_line = lines.content[: lines.content.index(b"\n")]
     is_plain = first_line.count(b'"') <= _COMBINED_QUOTES and first_line.endswith(b'"')
     parts = _parts(lines, categories, with_extras=not is_plain)
@@ -78,16 +87,16 @@ def _split(lines: Lines, categories: pl.Categorical) -> Batch:
     return lines.batch(parts.drop("is_common", "has_extras", "ends_with_agent", "size"), readable)
 
 
-def _parts(lines: Lines, categories: pl.Categorical, *, with_extras: bool) -> pl.DataFrame:
+def _parts(lines: Lines, categories: Categories, *, with_extras: bool) -> pl.DataFrame:
     # Splitting on quotes is several times faster than one regular expression.
     head = pl.col("head").str.splitn("[", 2).struct.rename_fields(["who", "stamp"])
     extras = zip(_EXTRAS, _extras(), strict=True) if with_extras else ()
-    return (
+    parts = (
         lines.fields('"', _QUOTED_FIELDS[: None if with_extras else _COMBINED_QUOTES + 1])
         .with_columns(head.struct.unnest())
         .select(
-            pl.col("who", "stamp", "request", "referrer", "agent").cast(categories),
-            *(extra.cast(categories).alias(name) for name, extra in extras),
+            pl.col("who", "stamp", "request", "referrer", "agent"),
+            *(extra.alias(name) for name, extra in extras),
             status=pl.col("result").str.slice(1, 3).cast(pl.Int16, strict=False),
             bytes=pl.col("result").str.slice(5).str.strip_chars_end().cast(pl.UInt32, strict=False),
             is_common=pl.col("referrer").is_null() & pl.col("gap").is_null(),
@@ -97,6 +106,8 @@ def _parts(lines: Lines, categories: pl.Categorical, *, with_extras: bool) -> pl
         )
         .collect(engine="streaming")
     )
+    # Inside the query, this takes half as long again.
+    return parts.with_columns(texts.cast(categories[texts.name]) for texts in parts.select(_TEXTS))
 
 
 def _extras() -> Iterator[pl.Expr]:
@@ -119,7 +130,7 @@ def _closes_agent(parts: pl.DataFrame, lines: Lines) -> pl.Series:
 
 def _interpreted(batch: Batch, plan: ReadPlan) -> Batch:
     parts = batch.events
-    as_parts = pl.all().cast(parts.schema["who"])
+    as_parts = pl.all().cast(parts.schema["agent"])
 
     def read_request(texts: pl.Series) -> pl.Series:
         return pl.select(method_and_url(pl.lit(texts))).select(as_parts).to_struct()
@@ -152,7 +163,7 @@ def _interpreted(batch: Batch, plan: ReadPlan) -> Batch:
 def _who(parts: pl.DataFrame) -> pl.DataFrame:
     def read(name: str, reader: Callable[[pl.Series], pl.DataFrame]) -> pl.DataFrame:
         coded = per_distinct(
-            parts[name], lambda texts: reader(texts).cast(parts[name].dtype).to_struct()
+            parts[name], lambda texts: reader(texts).cast(parts["agent"].dtype).to_struct()
         )
         return coded.struct.unnest()
 

@@ -36,7 +36,7 @@ def read_delimited(text: str, dialect: Dialect, file_name: str) -> Table:
     body = "".join(text.split("\n", dialect.skipped)[dialect.skipped :])
     check_size(file_name, 0, cells=len(header) * body.count("\n"))
     # A space between a separator and an opening quote would hide the quote.
-    body = body.replace(f'{separator} "', f'{separator}"')
+    body = body.replace(f'{separator} "', f'{separator}"') if '"' in body else body
     cells = _split(body, separator, len(header) + 1, file_name)
     cells = cells.select(pl.all().str.strip_chars().replace("", None))
     repeats_header = pl.all_horizontal(

@@ -16,6 +16,7 @@ from navcore.ingest.formats.times import (
     parse_times,
     written_times,
 )
+from navcore.ingest.io.categories import new_categories, per_distinct
 from navcore.ingest.plan import ReadPlan
 from navcore.ingest.records import ATTRIBUTE, Batch
 
@@ -89,7 +90,14 @@ def _decoded(cells: pl.DataFrame, plan: ReadPlan, role: str) -> list[pl.Series]:
     columns = [column.cast(pl.String) for column in columns]
     if role in _MAY_BE_DASHED:
         columns = [_without_placeholders(column) for column in columns]
-    return list(map(DECODERS[plan.decoders[role]], columns)) if role in plan.decoders else columns
+    decode = DECODERS[plan.decoders[role]] if role in plan.decoders else pl.Series.clone
+    if role == "agent":  # they are long and few
+        coded = new_categories()
+        return [
+            per_distinct(column, lambda texts: decode(texts).replace("", None).cast(coded))
+            for column in columns
+        ]
+    return list(map(decode, columns))
 
 
 def _without_placeholders(texts: pl.Series) -> pl.Series:

@@ -33,7 +33,7 @@ class JsonLines:
 
     def excerpts(self, blocks: Iterable[bytes]) -> Iterator[bytes]:
         for number, block in enumerate(blocks):
-            yield (lines := excerpt(block, 8 if number else 32, 2**12 if number else 2**14))
+            yield (lines := excerpt(block, 4 if number else 32, 2**13))
             # Page views may be rare among other events.
             if not any(key in lines for key in _PAGE_KEYS):
                 places = (place for key in _PAGE_KEYS if (place := block.find(key)) >= 0)

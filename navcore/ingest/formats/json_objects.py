@@ -11,6 +11,7 @@ from navcore.ingest.formats.cells import only_where
 from navcore.ingest.io.lines import Lines
 
 _DEEPEST = 6
+_CHUNK_BYTES = 2**25
 # Objects with more members have ids for keys.
 _WIDEST = 300
 _SCALARS: dict[type, pl.DataType] = {
@@ -88,8 +89,10 @@ def _strictly(content: bytes, schema: dict[str, pl.DataType]) -> pl.DataFrame | 
     options = pyarrow.json.ParseOptions(
         pa.schema(arrow_type(pl.Struct(schema))), unexpected_field_behavior="ignore"
     )
+    # The blocks of a log are read side by side already, and one chunk needs no joining.
+    chunks = pyarrow.json.ReadOptions(use_threads=False, block_size=_CHUNK_BYTES)
     try:
-        table = pyarrow.json.read_json(pa.BufferReader(content), parse_options=options)
+        table = pyarrow.json.read_json(pa.BufferReader(content), chunks, options)
     except pa.ArrowInvalid:
         return None
     return pl.DataFrame(table)

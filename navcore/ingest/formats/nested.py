@@ -24,6 +24,10 @@ _GROUP_COLUMNS = (
 )
 
 
+def holds_json(column_name: str) -> bool:
+    return _JSON_COLUMN.fullmatch(column_name) is not None
+
+
 def lists_events(keys: Iterable[str], members: Iterable[str]) -> bool:
     """Whether a record with these keys has its pages in a list of objects with these members."""
     return any(map(_PAGE_MEMBER.fullmatch, members)) and not any(map(_PAGE_MEMBER.fullmatch, keys))
@@ -49,7 +53,7 @@ def _exploded(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def _flat(column: pl.Series, name: str, is_wanted: FieldTest) -> Iterator[tuple[str, pl.Series]]:
-    if column.dtype == pl.String and _JSON_COLUMN.fullmatch(name):
+    if column.dtype == pl.String and holds_json(name):
         column = _decoded_cells(column, name, is_wanted)
     dtype = column.dtype
     if isinstance(dtype, pl.Struct):

@@ -11,8 +11,6 @@ from urllib.parse import unquote
 
 import polars as pl
 
-from navcore.ingest.io.categories import per_distinct
-
 
 @dataclass(frozen=True)
 class Preset:
@@ -233,7 +231,7 @@ def _unquoted(texts: pl.Series) -> pl.Series:
 DECODERS: dict[str, Callable[[pl.Series], pl.Series]] = {
     "plus": lambda texts: texts.str.replace_all("+", " ", literal=True),
     "percent": lambda texts: texts.str.replace_all("%25", "%", literal=True),
-    "unquote": lambda texts: per_distinct(texts, _unquoted),
+    "unquote": _unquoted,
     "port": lambda texts: texts.str.strip_chars_end("0123456789").str.strip_suffix(":"),
     "action is a view": lambda texts: texts.replace("action", "page_view"),
 }

@@ -33,6 +33,7 @@ _ZONE_HOURS = {
 }
 # Spreadsheets count days from 30 December 1899.
 _SERIAL_EPOCH = 25_569
+_ISO_WIDTH = len("2025-03-10T10:00:00")
 _LATEST = 253_402_300_800 * SECOND
 
 
@@ -74,10 +75,8 @@ def parse_times(texts: pl.Series, plan: ReadPlan) -> pl.Series:
     elif layout == NUMBER:
         times = _from_numbers(texts)
     else:
-        parsed = texts.str.to_datetime(layout, strict=False, time_unit="us", cache=False)
-        times = _in_zone(
-            parsed.dt.epoch("us"), "UTC" if layout.endswith(("z", "Z", "UTC")) else zone
-        )
+        parsed = _by_layout(texts, layout)
+        times = _in_zone(parsed, "UTC" if layout.endswith(("z", "Z", "UTC")) else zone)
     # Tables that were joined from several tools spell some times in another way than most.
     places = (times.is_null() & texts.is_not_null()).arg_true()
     if places.is_empty():
@@ -85,6 +84,20 @@ def parse_times(texts: pl.Series, plan: ReadPlan) -> pl.Series:
     others = texts.gather(places)
     epochs = _from_numbers(others.str.extract(EPOCH))
     return times.scatter(places, _from_calendar(others, plan).fill_null(epochs))
+
+
+def _by_layout(texts: pl.Series, layout: str) -> pl.Series:
+    whole, mark, ending = layout.partition("%.f")
+    if not (mark and whole.startswith("%Y-") and "%" not in ending):
+        return texts.str.to_datetime(layout, strict=False, time_unit="us", cache=False).dt.epoch(
+            "us"
+        )
+    # Polars reads a layout of fixed width eight times faster, so the fraction is read apart.
+    seconds = _by_layout(texts.str.head(_ISO_WIDTH), whole)
+    rest = only_where(texts.str.ends_with(ending), texts.str.slice(_ISO_WIDTH))
+    fraction = ("0" + rest.str.strip_suffix(ending)).cast(pl.Float64, strict=False)
+    micros = only_where(fraction < 1, fraction * SECOND + 1e-4).cast(pl.Int64, strict=False)
+    return seconds + micros
 
 
 def numbers_in(texts: pl.Series) -> pl.Series:

@@ -100,7 +100,6 @@ def run(page: Page) -> None:
     st.html(f"<style>{components.source('page.css')}{CARDS_CSS}{BARS_CSS}{_ICONS_CSS}</style>")
     with st.sidebar:
         components.keep_cookie(tab.cookie_name(), f"{own.browser}.{own.id}")
-        uploads.report_failures()
         project_panel()
         segment_filter()
     try:

@@ -39,16 +39,18 @@ def retry_with(settings: Settings) -> None:
     own.upload = own.upload and replace(own.upload, settings=settings, fault="")
 
 
-def report_failures() -> None:
+def _report_failures() -> None:
     if names := components.failed_uploads():
         tab.current().notice = (
             f"The upload is incomplete: {listed(names[:10])} did not arrive. The connection may "
             f"have failed, or a file is over {st.get_option('server.maxUploadSize'):,} MB. Upload "
             "what is missing again, and add it to the project."
         )
+        st.rerun()
 
 
 def handle_upload() -> None:
+    _report_failures()
     own = tab.current()
     upload = own.upload
     if upload is None:
