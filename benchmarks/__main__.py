@@ -4,7 +4,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, behaviors, browser, findings, interfaces, learning, limits, reading
+from benchmarks import (
+    accuracy,
+    behaviors,
+    browser,
+    findings,
+    interfaces,
+    learning,
+    limits,
+    reading,
+    simulated_browser_scores,
+)
 
 BENCHMARKS = {
     "logs": reading.against_goaccess,
@@ -13,6 +23,7 @@ BENCHMARKS = {
     "events": reading.against_retentioneering,
     "large": reading.past_memory,
     "limits": limits.past_each_limit,
+    "sessions": simulated_browser_scores.against_the_true_paths,
     "learning": learning.against_aalpy,
     "proportions": learning.other_learners,
     "accuracy": accuracy.on_the_reference_split,

@@ -1,12 +1,10 @@
-"""How near the sessions come to what the simulated people did.
-
-Run it as `python -m benchmarks.simulated_browser_scores`.
-"""
+"""How near the sessions come to what the simulated people did."""
 
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import groupby, pairwise
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -70,14 +68,10 @@ def scores(log: Log, **rules: Any) -> dict[str, float]:
     }
 
 
-def main() -> None:
+def against_the_true_paths(folder: Path) -> None:
     results = [scores(simulated_log(seed)) for seed in range(1, 6)]
     rows = (
         (name, *(f"{pick(result[name] for result in results):.1%}" for pick in (min, max)))
         for name in results[0]
     )
     table(["Five simulated logs", "Lowest", "Highest"], rows)
-
-
-if __name__ == "__main__":
-    main()
