@@ -13,7 +13,7 @@ with upload:
     reading.uploader()
 
 parts = {
-    "Overview": views.overview,
+    "Summary": views.overview,
     "Rules": rules.rules,
     "Exclusions": exclusions.exclusions,
     "Timeout": rules.timeout,

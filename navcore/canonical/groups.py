@@ -87,12 +87,14 @@ def outcomes(sessions: Sessions) -> tuple[Bools, Bools]:
     """Which sessions are known to have succeeded, and which to have failed."""
     for name, attribute in sessions.attributes.items():
         values = [value.casefold() for value in attribute.values]
-        is_yes_or_no = any(values) and {*values} <= {"", *_SUCCESSES, *_FAILURES}
-        if is_yes_or_no and any(word in name.casefold() for word in _OUTCOME_NAMES):
-            succeeded, failed = (
-                np.array([v in words for v in values]) for words in (_SUCCESSES, _FAILURES)
+        if any(word in name.casefold() for word in _OUTCOME_NAMES):
+            succeeded, failed, is_blank = (
+                np.array([value in words for value in values])[attribute.codes]
+                for words in (_SUCCESSES, _FAILURES, {""})
             )
-            return succeeded[attribute.codes], failed[attribute.codes]
+            # A few others, such as "partial", are neither.
+            if (succeeded | failed).sum() > 2 / 3 * (~is_blank).sum():
+                return succeeded, failed
     return np.zeros(len(sessions), np.bool_), np.zeros(len(sessions), np.bool_)
 
 

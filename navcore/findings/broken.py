@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MOST_LISTED = 200
-# A missing asset stops nobody, so more must have met it.
-_FEWEST_SESSIONS, _SMALLEST_SHARE, _SMALLEST_SHARE_OF_AN_ASSET = 3, 0.002, 0.02
+# The fewest sessions, and the smallest share of all, that make a finding. A missing asset stops
+# nobody, and a URL that no page links to may be a scanner's guess, so these need more.
+_LINK, _ASSET, _FROM_OUTSIDE = (3, 0.002), (5, 0.02), (10, 0.005)
 # Browsers ask for these on their own, and nobody sees them fail.
 _UNSEEN = re.compile(r"favicon|apple-touch-icon|browserconfig\.xml|\.map$|/\.well-known/")
 _PLACEHOLDER = re.compile(r"\(rare page \d+\)$")
@@ -122,8 +123,9 @@ def find_broken(sessions: Sessions, calendar: Calendar) -> BrokenLinks:
 
 
 def is_worth_telling(one: Broken, sessions: Sessions) -> bool:
-    share = _SMALLEST_SHARE_OF_AN_ASSET if one.is_asset else _SMALLEST_SHARE
-    is_common = len(one.sessions) >= max(_FEWEST_SESSIONS, share * len(sessions))
+    is_linked = sum(one.linked_from.values()) >= _LINK[0]
+    fewest, share = _ASSET if one.is_asset else _LINK if is_linked else _FROM_OUTSIDE
+    is_common = len(one.sessions) >= max(fewest, share * len(sessions))
     return is_common and not (_UNSEEN.search(one.url) or _PLACEHOLDER.match(one.url))
 
 

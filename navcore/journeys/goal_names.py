@@ -54,7 +54,11 @@ def suggested_goals(sessions: Sessions) -> list[str]:
 
 
 def _busiest_actions(sessions: Sessions) -> dict[str, int]:
-    counts = np.bincount(sessions.actions.name_ids)
-    return {
-        sessions.actions.names[n]: int(counts[n]) for n in largest_first(counts)[:_MOST_CANDIDATES]
-    }
+    """By their sessions, so that one editor's many uploads are no goal."""
+    actions = sessions.actions
+    pairs = (
+        actions.name_ids.astype(np.int64) * len(sessions) + sessions.session_index[actions.views]
+    )
+    counts = np.bincount(np.unique(pairs) // len(sessions))
+    busiest = largest_first(counts)[:_MOST_CANDIDATES]
+    return {actions.names[n]: int(counts[n]) for n in busiest if counts[n] >= _FEWEST_SESSIONS}

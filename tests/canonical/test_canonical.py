@@ -278,3 +278,10 @@ def test_the_cover_on_public_data(public, files, reference):
     sessions = navcore.load(*map(public, files)).sessions
     first = sessions.select(np.arange(min(len(sessions), 150_000)))
     assert navcore.canonical_behaviors(first, k=10)[0].mean_distance <= reference
+
+
+def test_a_partial_attempt_leaves_the_other_outcomes_known():
+    paths = [["a", "b"]] * 6 + [["a", "c"]] * 3 + [["a", "d"]]
+    outcomes = ["Success"] * 6 + ["fail"] * 3 + ["partial"]
+    (group,) = navcore.canonical_behaviors(Sessions.from_paths(paths, {"outcome": outcomes}))
+    assert group.failed == 3

@@ -102,7 +102,7 @@ def table(
             hide_index=True,
             column_config=columns,
             column_order=_long_texts_last(shown),
-            **{"key": name, **options},
+            **{"key": name, "placeholder": "", **options},
         )
         with st.container(horizontal=True, vertical_alignment="center"):
             label = (
