@@ -131,7 +131,11 @@ def is_worth_telling(one: Broken, sessions: Sessions) -> bool:
 
 def broken_finding(one: Broken, steps: Steps, calendar: Calendar, value: float) -> Finding:
     sessions, url = steps.sessions, phrases.page_name(one.url)
-    sources = [phrases.page_name(page) for page in one.linked_from]
+    # Without referrers the page before is a guess, so one session alone names no page.
+    least = min(max(one.linked_from.values(), default=0), 2)
+    sources = [
+        phrases.page_name(page) for page, n in one.linked_from.items() if n >= least or one.is_asset
+    ]
     where = listed(sources[:2] + [counted(len(sources) - 2, "other page")] * (len(sources) > 2))
     is_new, has_ended = _edges(one, calendar)
     first = one.first_day if is_new or has_ended else None

@@ -133,7 +133,7 @@ def _method(evidence: Evidence) -> str:
         parts.append(f"The {counted(len(judged), 'busiest page')} were compared {listed(ways)}.")
     else:
         parts.append("No column divides the sessions, so no segments could be compared.")
-    if evidence.surges:
+    if evidence.surges and judged:
         parts.append("The sessions of surges are left out of each page's figures.")
     if not days:
         parts.append("The data has no times, so no incident can be found.")

@@ -79,9 +79,7 @@ def comparison(evaluation: "Evaluation") -> None:
     table = evaluation.to_frame()
     formats = _percentages(table) | dict.fromkeys(("vs Markov", "95% low", "95% high"), "%+.3f")
     formats |= dict.fromkeys(("utility", "forward utility", "perplexity"), "%.1f")
-    show.table(
-        table, "evaluation", formats | {"MRR": "%.3f", "fit seconds": "%.2f"}, placeholder=""
-    )
+    show.table(table, "evaluation", formats | {"MRR": "%.3f", "fit seconds": "%.2f"})
 
 
 def breakdowns(evaluation: "Evaluation") -> None:
