@@ -10,7 +10,7 @@ from itertools import pairwise
 import msgspec
 import polars as pl
 import pytest
-from helpers import BROWSER, START, load_texts, log_line, paths_in
+from helpers import BROWSER, START, load_texts, log_line, navcore_json, paths_in, run_navcore
 from ingest.test_formats import COMBINED, CSV, EXPECTED, FILES, ISO, at, lines, zipped
 
 from navcore import InputError, Settings
@@ -269,6 +269,29 @@ def test_each_column_has_a_role_is_an_attribute_or_is_named_as_left_out():
     assert chosen.attributes == {"order_id": "order_id"}
 
 
+def test_values_that_differ_only_in_case_are_one_segment():
+    loaded = load_texts("user,page,device\n1,/a,Desktop\n2,/a,desktop\n3,/a,Desktop\n")
+    assert loaded.sessions.attributes["device"].values == ("Desktop",)
+
+
+def test_the_command_line_shows_the_plan_and_repeats_a_correction(tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "klicks.csv").write_text("Wer,page,mail\n1,/a,a@b.example\n")
+    (tmp_path / "in" / "notes.log").write_text(ERROR_LOG)
+    (tmp_path / "navcore.toml").write_text('[input]\nvisitor_column = "Wer"')
+    arguments = ("sessions", tmp_path / "in", "--settings", tmp_path / "navcore.toml")
+    assert run_navcore(*arguments).stdout.splitlines()[1:3] == [
+        "klicks.csv: table of events; page = page, visitor = Wer; no times, so the rows give the "
+        "order. Left out: mail (addresses).",
+        "notes.log was passed over: it is an error log.",
+    ]
+    result = navcore_json(*arguments)
+    assert ([plan["columns"] for plan in result["plans"]], result["passed_over"]) == (
+        [{"page": "page", "visitor": "Wer"}],
+        [{"file": "notes.log", "reason": "an error log"}],
+    )
+
+
 def test_a_table_of_requests_keeps_what_describes_its_visitors():
     text = "ip,method,status,url,variant,cache\n"
     text += "".join(f"192.0.2.{n % 3},GET,200,/{n},{'ab'[n % 3 > 0]},{n % 2}\n" for n in range(12))
@@ -341,6 +364,7 @@ def cut_tar():
         (b"Label,Length,,,Length\n1,9,,,\n2,10,,,\n", "no page or event column"),
         (b"Error: invalid token, please log in again.", "reads like prose"),
         (b"[site]\nport = 80\nroot = www\n", "reads like code"),
+        (b"path,count\na > b,2\nb,1\na > c,n/a\n", "one cell is n/a"),
         (b"1,9,106.3\n2,10,107.7\n", "measurements, not pages"),
         (b'<?xml version="1.0"?>\n<log xes.version="1.0"><trace>', "XES event log, which"),
     ],

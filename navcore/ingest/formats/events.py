@@ -174,12 +174,19 @@ def convert_paths(
 
 def _counts(cells: pl.DataFrame, plan: ReadPlan) -> list[int]:
     names = plan.columns_of("count")
-    parts = [_amounts(cells[name].str.replace(r"^(\d+)\.(\d{3})$", "$1$2")) for name in names]
+    cells = cells[list(names)].cast(pl.String)
+    parts = [_amounts(texts.str.replace(r"^(\d+)\.(\d{3})$", "$1$2")) for texts in cells]
     counts = pl.select(pl.sum_horizontal(parts)).to_series()
     is_whole = first_filled(parts).is_not_null() & (counts % 1 == 0) & (counts >= 0)
-    if not is_whole.all() or counts.sum() > MAX_SESSIONS_FROM_COUNTS:
+    if not is_whole.all():
+        cell = cells[names[0]].filter(~is_whole)[0]
         raise InputError(
-            f"The column {names[0]} of {plan.file} must hold whole numbers, up to "
-            f"{MAX_SESSIONS_FROM_COUNTS:,} in all."
+            f"The column {names[0]} of {plan.file} must hold whole numbers, but one cell is "
+            f"{cell[:60] if cell else 'empty'}."
+        )
+    if counts.sum() > MAX_SESSIONS_FROM_COUNTS:
+        raise InputError(
+            f"The counts in {plan.file} add up to more than the limit, "
+            f"{MAX_SESSIONS_FROM_COUNTS:,} sessions."
         )
     return counts.cast(pl.Int64).to_list()
