@@ -3,6 +3,7 @@
 import html
 import re
 import zlib
+from collections.abc import Callable
 from typing import Any
 
 import plotly.graph_objects as go
@@ -21,7 +22,7 @@ BLUE, ORANGE, GREEN, PINK, SKY, RED = (
 )
 PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, "#999933", "#8a6fd1", "#44aa99", "#aa4466")
 # Vermilion is kept for leaving.
-_PAGE_PALETTE = tuple(colour for colour in PALETTE if colour != RED)
+_PAGE_PALETTE = (*(own for own in PALETTE if own != RED), "#a6761d", "#5566cc", "#77b340")
 GREY = "#8d98a5"
 
 MODEL_COLOURS: dict[ModelName, str] = {
@@ -40,6 +41,12 @@ MODEL_COLOURS: dict[ModelName, str] = {
 def nth_colour(place: int) -> str:
     """Grey for a negative place, which stands for no group."""
     return GREY if place < 0 else PALETTE[place % len(PALETTE)]
+
+
+def area_colour(area_number: Callable[[str], int], name: str) -> str:
+    """The colour of an area, or of a page's area. `area_number` is that of a result."""
+    number = area_number(name)
+    return GREY if number < 0 else _PAGE_PALETTE[number % len(_PAGE_PALETTE)]
 
 
 def page_colour(page: str) -> str:

@@ -10,7 +10,8 @@ from navcore.core.arrays import Bools, Ints
 from navcore.core.occurrences import ACTION_KINDS
 from navcore.core.sessions import Sessions
 from navcore.core.settings import Settings
-from navcore.core.settings.sessions import PrivacySettings, SegmentSettings
+from navcore.core.settings.segments import SegmentSettings
+from navcore.core.settings.sessions import PrivacySettings
 
 _ADDRESS = re.compile(r"(\d+\.){3}\d|[0-9a-fA-F]*:[0-9a-fA-F]*:")
 # A column is known to be harmless if its name ends in one of these kinds of group, and has before
@@ -89,7 +90,10 @@ def shareable(
 
 
 def shareable_settings(settings: Settings) -> Settings:
-    """The settings that a report may print: without addresses, or values of withheld columns."""
+    """The settings that a report may print: no address, and no value of a withheld column.
+
+    The areas are left out too, since they may list every page.
+    """
     rules, segment = settings.sessions, settings.segment
     lists = {
         name: [text for text in getattr(rules, name) if not _ADDRESS.search(text)]
@@ -98,6 +102,13 @@ def shareable_settings(settings: Settings) -> Settings:
     return settings.changed(
         sessions=rules.changed(exclude_addresses=(), staff_addresses=(), **lists),
         segment=shareable_segment(segment, settings.privacy),
+        journeys={
+            "segments": [
+                named.changed(segment=shareable_segment(named.segment, settings.privacy))
+                for named in settings.journeys.segments
+            ]
+        },
+        areas={"defined": ()},
     )
 
 

@@ -2,11 +2,11 @@
 
 import copy
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 import navcore
-from navcore.core.segments import describe_segment
 from navcore.core.settings import DEFAULTS, Settings
 from navcore.core.wording import shortened
 
@@ -21,6 +21,8 @@ class Result:
     """Plain data, which knows the settings that made it. Subclasses are frozen dataclasses."""
 
     settings: Settings = DEFAULTS
+    # The place of a page's or an area's colour in the palette, or -1 for none.
+    area_number: Callable[[str], int] = staticmethod(lambda name: 0)
 
     @property
     def sentence(self) -> str:
@@ -30,7 +32,7 @@ class Result:
     @property
     def segment(self) -> str:
         """Which sessions it is about, in words. Empty for all."""
-        return describe_segment(self.settings.segment)
+        return self.settings.segment.text
 
     def to_frame(self) -> "pd.DataFrame":
         """The result as a pandas table."""
@@ -48,6 +50,11 @@ class Result:
         """Many settings may share one result, so each asker gets a copy that names theirs."""
         twin = copy.copy(self)
         object.__setattr__(twin, "settings", settings)
+        return twin
+
+    def coloured_by(self, area_number: Callable[[str], int]) -> Self:
+        twin = copy.copy(self)
+        object.__setattr__(twin, "area_number", area_number)
         return twin
 
     def _data(self) -> dict[str, Any]:

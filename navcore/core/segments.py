@@ -1,4 +1,4 @@
-"""Narrowing the sessions to a segment."""
+"""The sessions that have a segment's days, attributes, page and action."""
 
 from datetime import date
 
@@ -7,8 +7,7 @@ import numpy as np
 from navcore.core.arrays import Bools, Ints
 from navcore.core.errors import InputError
 from navcore.core.sessions import Sessions
-from navcore.core.settings.sessions import SegmentSettings
-from navcore.core.wording import listed
+from navcore.core.settings.segments import SegmentSettings
 
 _DAY = 86_400_000_000
 _EPOCH = date(1970, 1, 1).toordinal()
@@ -39,25 +38,3 @@ def in_segment(sessions: Sessions, segment: SegmentSettings) -> Bools:
         attribute = sessions.attributes[name]
         chosen &= np.isin(attribute.values, values)[attribute.codes]
     return chosen
-
-
-def narrowed(sessions: Sessions, segment: SegmentSettings) -> Sessions:
-    if segment == SegmentSettings():
-        return sessions
-    chosen = in_segment(sessions, segment)
-    if not chosen.any():
-        raise InputError(f"No session is in the segment: {describe_segment(segment)}.")
-    return sessions.select(chosen)
-
-
-def describe_segment(segment: SegmentSettings) -> str:
-    """Empty for all sessions."""
-    parts = [
-        f"{name} is {listed([value or 'unknown' for value in values], 'or')}"
-        for name, values in segment.attributes
-    ]
-    parts += [f"from {segment.first_day}"] * (segment.first_day != date.min)
-    parts += [f"until {segment.last_day}"] * (segment.last_day != date.max)
-    parts += [f"visits {segment.visits_page}"] * bool(segment.visits_page)
-    parts += [f"does {segment.has_action}"] * bool(segment.has_action)
-    return ", ".join(parts)

@@ -1,12 +1,14 @@
 """Small pieces of plain-text phrasing shared by the pages, the charts and the command line."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
 
 START = "(start)"
 LEAVE = "(leaves)"
 STILL_OPEN = "(log ends)"
 OTHER = "(other pages)"
+REST_OF_SITE = "(rest of the site)"
 PATH_SEPARATOR = " → "
 
 
@@ -27,15 +29,70 @@ def amount(value: float) -> str:
     return f"{float(f'{value:.2g}'):,.0f}"
 
 
+def text_width(text: str) -> int:
+    """In Latin letters. A Chinese, Japanese or Korean character, or an emoji, is as wide as two."""
+    if text.isascii():
+        return len(text)
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
+
+
+def start_of(text: str, width: int) -> str:
+    """As much of the start as fits."""
+    text = text[: max(width, 0)]
+    while text_width(text) > width and text:
+        text = text[:-1]
+    return text
+
+
 def shortened(text: str, limit: int = 40) -> str:
     """Cut in the middle, since the end of a URL says the most. Folders go before its name does."""
+    if text_width(text[: limit + 1]) <= limit:
+        return text
     head = (limit - 1) // 3
     folders, _, name = text.rpartition("/")
-    if len(text) > limit and len(folders) > 1 and " " not in text and len(name) > limit - head - 2:
+    if len(folders) > 1 and " " not in text and text_width(name) > limit - head - 2:
         text, head = f"…/{name}", limit * 3 // 5
-    if len(text) <= limit:
+    return _cut_in_the_middle(text, limit, head)
+
+
+def _cut_in_the_middle(text: str, limit: int, head: int) -> str:
+    if text_width(text[: limit + 1]) <= limit:
         return text
-    return f"{text[:head]}…{text[head - limit + 1 :]}"
+    return f"{start_of(text, head)}…{start_of(text[::-1], limit - head - 1)[::-1]}"
+
+
+def distinct_labels(
+    names: Iterable[str], limit: int, shorten: Callable[[str, int], str] = shortened
+) -> dict[str, str]:
+    """A label of at most `limit` for each name. Names that would look alike keep what differs."""
+    labels = {name: shorten(name, limit) for name in names}
+    for relabel in (_from_the_difference, _from_the_difference, _numbered):
+        alike: dict[str, list[str]] = {}
+        for name, label in labels.items():
+            alike.setdefault(label, []).append(name)
+        for group in alike.values():
+            labels |= relabel(group, limit) if len(group) > 1 else {}
+    return labels
+
+
+def _numbered(names: list[str], limit: int) -> dict[str, str]:
+    return {name: f"{shortened(name, limit - 5)} ({n})" for n, name in enumerate(names, 1)}
+
+
+def _from_the_difference(names: list[str], limit: int) -> dict[str, str]:
+    first, last = min(names), max(names)
+    same = first[: next((i for i, letter in enumerate(first) if letter != last[i]), len(first))]
+    head = limit * 3 // 5
+    # The word in which they differ is shown from its start, if there is room for that.
+    word = re.search(r"[/ ]?[^/ ]*$", same)
+    lead = start_of((word[0] if word else "")[::-1], head - 4)[::-1]
+    cut = len(same) - len(lead)
+    return {name: _cut_in_the_middle("…" * bool(cut) + name[cut:], limit, head) for name in names}
+
+
+def clicks_away(step: int) -> str:
+    """`2 clicks before`, `1 click after`."""
+    return f"{counted(abs(step), 'click')} {'before' if step < 0 else 'after'}"
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:

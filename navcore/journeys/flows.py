@@ -9,6 +9,7 @@ import numpy as np
 from navcore.core.arrays import Ints, largest_first
 from navcore.core.result import Result
 from navcore.core.sessions import Sessions
+from navcore.core.settings.segments import FlowStop
 from navcore.core.stats import exit_rate
 from navcore.core.wording import LEAVE, OTHER, START, STILL_OPEN, counted, listed, percent
 
@@ -97,15 +98,11 @@ def flows_around(
     views = sessions.first_views_of(sessions.id_of(page))
     if among is not None:
         views = views[np.isin(sessions.session_index[views], among, kind="table")]
-    session_index, size = sessions.session_index[views], len(sessions.pages)
+    session_index = sessions.session_index[views]
     stops: list[Stop] = []
     places = {}
     for step in range(-before, after + 1):
-        pages = sessions.pages_near(views, step)
-        # A session starts or ends at the first step outside it, and is absent further out.
-        pages[sessions.pages_near(views, step - int(np.sign(step))) == size] = _ABSENT
-        if step > 0:
-            pages[(pages == size) & ~sessions.finished[session_index]] = size + 1
+        pages = _pages_at(sessions, views, step)
         places[step] = _add_stops(
             stops, step, pages, sessions.pages, (widths or {}).get(step, DEFAULT_WIDTH)
         )
@@ -117,6 +114,31 @@ def flows_around(
             divmod(int(pair), len(stops)): int(counts[pair]) for pair in np.flatnonzero(counts)
         }
     return Flows(page, stops, moves, session_index, places)
+
+
+def sessions_in_flow(sessions: Sessions, page: str, stops: Sequence[FlowStop]) -> Ints:
+    """Those that view the page, and pass all of these stops around their first view of it."""
+    if not sessions.has_page(page):
+        return np.empty(0, np.int64)
+    views, size = sessions.first_views_of(sessions.id_of(page)), len(sessions.pages)
+    ends = {START: size, LEAVE: size, STILL_OPEN: size + 1}
+    for stop in stops:
+        pages = _pages_at(sessions, views, stop.step)
+        named = [sessions.id_of(label) for label in stop.labels if sessions.has_page(label)]
+        is_named = np.isin(pages, named + [ends[label] for label in stop.labels if label in ends])
+        views = views[~is_named & (pages >= 0) & (pages < size) if stop.is_other else is_named]
+    passing: Ints = sessions.session_index[views]
+    return passing
+
+
+def _pages_at(sessions: Sessions, views: Ints, step: int) -> Ints:
+    """With n pages, n is the start or leaving, and n + 1 the end of the log."""
+    pages, size = sessions.pages_near(views, step), len(sessions.pages)
+    # A session starts or ends at the first step outside it, and is absent further out.
+    pages[sessions.pages_near(views, step - int(np.sign(step))) == size] = _ABSENT
+    if step > 0:
+        pages[(pages == size) & ~sessions.finished[sessions.session_index[views]]] = size + 1
+    return pages
 
 
 def _add_stops(stops: list[Stop], step: int, pages: Ints, names: Sequence[str], width: int) -> Ints:

@@ -11,6 +11,7 @@ from navcore.core.result import Result
 from navcore.core.sessions import Sessions
 from navcore.core.stats import Share
 from navcore.core.wording import counted, percent
+from navcore.journeys.steps import first_per_session
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -83,9 +84,3 @@ def views_at(sessions: Sessions, step: str) -> Ints:
     if not sessions.has_page(step):
         return np.empty(0, np.int64)
     return np.flatnonzero(sessions.page_ids == sessions.id_of(step))
-
-
-def first_per_session(sessions: Sessions, views: Ints) -> Ints:
-    """Of `views`, which are in order."""
-    firsts: Ints = views[np.diff(sessions.session_index[views], prepend=-1) > 0]
-    return firsts

@@ -12,8 +12,9 @@ from navcore.core.result import Result
 from navcore.core.sessions import Sessions
 from navcore.core.stats import Share, exact_p_value
 from navcore.core.wording import counted, path_text, percent
-from navcore.journeys.funnel import first_per_session, passing, views_at
+from navcore.journeys.funnel import passing, views_at
 from navcore.journeys.patterns import Run, commonest_runs
+from navcore.journeys.steps import first_per_session
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -225,8 +226,3 @@ class GoalSummary(Result):
 
         rows = [(path_text(route), len(numbers)) for route, numbers in self.routes.items()]
         return pd.DataFrame(rows, columns=["route", "sessions"])
-
-
-def with_steps(sessions: Sessions, names: Sequence[str]) -> Sessions:
-    """With the actions among `names` in the paths, unless they are there already."""
-    return sessions.with_actions_as_steps(name for name in names if not sessions.has_page(name))

@@ -9,7 +9,7 @@ from navcore.core.settings import DEFAULTS
 from navcore.core.settings.analysis import AutomatonSettings
 from navcore.core.settings.models import AutomatonName
 from navcore.core.wording import counted
-from navcore.project.state import ProjectState
+from navcore.project.areas import AreaAnalyses
 
 if TYPE_CHECKING:
     from navcore.automata.arrivals import Arrivals
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 STATES_ON_THE_MAP = 20
 
 
-class AutomatonAnalyses(ProjectState):
+class AutomatonAnalyses(AreaAnalyses):
     def automaton(
         self,
         model: AutomatonName | None = None,

@@ -14,7 +14,7 @@ from navcore.core.result import Listing
 from navcore.core.sessions import Sessions
 from navcore.core.settings import Settings
 from navcore.core.settings.analysis import CanonicalSettings
-from navcore.project.state import ProjectState
+from navcore.project.areas import AreaAnalyses
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from navcore.canonical.search import Search
 
 
-class BehaviorAnalyses(ProjectState):
+class BehaviorAnalyses(AreaAnalyses):
     def canonical_behaviors(
         self,
         *,

@@ -8,7 +8,6 @@ import msgspec
 
 from navcore.core.arrays import Floats
 from navcore.core.result import Listing
-from navcore.core.segments import describe_segment
 from navcore.core.wording import counted, listed
 from navcore.ingest.io.source import Source
 from navcore.ingest.plan import ReadPlan, describe_plans
@@ -34,7 +33,7 @@ class Description(ProjectState):
     @property
     def segment(self) -> str:
         """Which sessions are selected, in words. Empty for all."""
-        return describe_segment(self._segment())
+        return self._segment().text
 
     @property
     def plans(self) -> tuple[ReadPlan, ...]:

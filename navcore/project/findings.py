@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING
 
-from navcore.journeys.goals import with_steps
+from navcore.journeys.steps import with_steps
 from navcore.project.sharing import Sharing
 
 if TYPE_CHECKING:

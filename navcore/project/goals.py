@@ -11,7 +11,8 @@ from navcore.core.settings.analysis import NO_GOAL
 from navcore.core.stats import Share
 from navcore.journeys.funnel import Funnel
 from navcore.journeys.goal_names import evident_goal, suggested_goals
-from navcore.journeys.goals import Goal, GoalSummary, with_steps
+from navcore.journeys.goals import Goal, GoalSummary
+from navcore.journeys.steps import with_steps
 from navcore.project.journeys import JourneyAnalyses
 
 if TYPE_CHECKING:
@@ -57,10 +58,6 @@ class GoalAnalyses(JourneyAnalyses):
     @property
     def suggested_goals(self) -> list[str]:
         return suggested_goals(self.sessions)
-
-    def step(self, name: str) -> str:
-        """As `page`, for what may also be an action. Raises InputError if the data has no such."""
-        return name if name in self.sessions.actions.names else self.page(name)
 
     def funnel(self, steps: Sequence[str] = ()) -> Funnel:
         """Count the sessions that take some steps in order, with any pages in between.

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from navcore.core.errors import InputError
 from navcore.core.progress import part
 from navcore.core.result import Listing
-from navcore.core.segments import narrowed
 from navcore.core.sessions import Sessions
 from navcore.project.state import ProjectState
 
@@ -128,7 +127,7 @@ class PredictionAnalyses(ProjectState):
         def prepare() -> tuple[Sessions, Sessions]:
             train, test = self._named_alike(self._test_dataset(given))
             try:
-                return train, narrowed(test, self._segment())
+                return train, self._narrowed(test)
             except InputError as error:
                 raise InputError(f"The segment applies to the test set too. {error}") from error
 

@@ -10,7 +10,6 @@ import numpy as np
 from navcore.core.arrays import Ints
 from navcore.core.errors import InputError
 from navcore.core.privacy import shareable, shareable_segment, withheld_columns
-from navcore.core.segments import describe_segment
 from navcore.core.sessions import Sessions
 from navcore.core.settings import DEFAULTS
 from navcore.project.behaviors import BehaviorAnalyses
@@ -37,7 +36,7 @@ class Sharing(GoalAnalyses, BehaviorAnalyses):
     @property
     def shared_segment(self) -> str:
         """The segment in words, without the values of columns that a report may not show."""
-        return describe_segment(shareable_segment(self._segment(), self.settings.privacy))
+        return shareable_segment(self._segment(), self.settings.privacy).text
 
     @property
     def placeholders(self) -> dict[str, str]:
@@ -84,12 +83,7 @@ class Sharing(GoalAnalyses, BehaviorAnalyses):
         return self._behaviors_under(self.settings.changed(canonical=own), None, most_groups)
 
     def _chosen_pages(self) -> tuple[str, ...]:
-        segment = self._segment()
-        return (
-            segment.visits_page,
-            segment.has_action,
-            *(self.funnel().steps if self.goal else ()),
-        )
+        return (*self._segment().steps_named, *(self.funnel().steps if self.goal else ()))
 
     def _shared_sessions(self) -> Sessions:
         privacy, keep = self.settings.privacy, self._chosen_pages()

@@ -6,17 +6,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
+from navcore.areas.areas import Areas, areas_of
 from navcore.core.cache import Cache, Value
 from navcore.core.errors import InputError
 from navcore.core.ledger import Ledger
 from navcore.core.progress import Progress, silent
 from navcore.core.result import Result
-from navcore.core.segments import narrowed
 from navcore.core.sessions import Sessions
 from navcore.core.settings import DEFAULTS, Settings
-from navcore.core.settings.sessions import SegmentSettings, SessionSettings
+from navcore.core.settings.segments import SegmentSettings
+from navcore.core.settings.sessions import SessionSettings
 from navcore.project.contents import NAMING_KEYS, Contents
 from navcore.project.data import Data
+from navcore.project.segments import narrowed
 from navcore.sessionize.dataset import Dataset
 from navcore.sessionize.page_names import NamedSessions, name_pages, with_the_same_ids
 
@@ -68,6 +70,10 @@ class ProjectState:
         """The page that a name stands for, even if ids or page rules have since grouped it."""
         return name if self.sessions.has_page(name) else self._named.page_of(name)
 
+    def step(self, name: str) -> str:
+        """As `page`, for what may also be an action. Raises InputError if the data has no such."""
+        return name if name in self.sessions.actions.names else self.page(name)
+
     def _viewed(self, name: str) -> str:
         """As `page`, for an analysis that has nothing to show unless the segment views it."""
         if not self.selected.has_page(page := self.page(name)):
@@ -101,11 +107,31 @@ class ProjectState:
             )
         if segment == DEFAULTS.segment:
             self._selected = self._all
-        elif not (is_same and earlier and earlier.settings.segment == segment):
+        elif not (is_same and earlier and earlier._segment_key() == self._segment_key()):
             self._selected = self._cache.get(
-                ("segment", self._all.token, segment),
-                lambda: _Stage(narrowed(self.sessions, self._segment())),
+                ("segment", self._all.token, self._segment_key()),
+                lambda: _Stage(self._narrowed(self.sessions)),
             )
+
+    def _segment_key(self) -> Hashable:
+        segment = self.settings.segment
+        return segment, self.settings.areas if segment.paths else None
+
+    def _narrowed(self, sessions: Sessions) -> Sessions:
+        return narrowed(sessions, self._segment(), self._areas)
+
+    def _areas(self) -> Areas:
+        defined = self.settings.areas.defined
+        return self._cache.get(
+            ("areas", self._all.token, defined),
+            lambda: areas_of(self.sessions, defined),
+            (self.sessions,),
+        )
+
+    def _step_or_area(self, name: str) -> str:
+        """As `step`, for what may also be an area."""
+        is_own = self.sessions.has_page(name) or name in self.sessions.actions.names
+        return name if is_own or name in self._areas().names else self.page(name)
 
     def _sessionized(self, data: Data, rules: SessionSettings) -> Dataset:
         if len(data.parts) == 1 and not data.raw:
@@ -115,11 +141,13 @@ class ProjectState:
             ("dataset", data.token, rules), lambda: data.dataset(rules, (), self._progress)
         )
 
-    def _segment(self) -> SegmentSettings:
-        segment = self.settings.segment
+    def _segment(self, segment: SegmentSettings | None = None) -> SegmentSettings:
+        """By default the one in force, with its pages under the names that they have now."""
+        segment = segment or self.settings.segment
         try:
             return segment.changed(
-                visits_page=segment.visits_page and self.page(segment.visits_page)
+                visits_page=segment.visits_page and self.page(segment.visits_page),
+                paths=[rule.renamed(self._step_or_area) for rule in segment.paths],
             )
         except InputError as error:
             raise InputError(f"The segment needs a page that is not there. {error}") from error
@@ -139,7 +167,8 @@ class ProjectState:
         return self._cache.get((self._selected.token, key), compute, shared)
 
     def _result(self, key: Hashable, compute: Callable[[], AnyResult]) -> AnyResult:
-        return self._kept(key, compute).made_with(self.settings)
+        result = self._kept(key, compute).made_with(self.settings)
+        return result.coloured_by(lambda name: self._areas().colour_number(name))
 
     def _test_dataset(self, test: Data) -> Dataset:
         """Made by this project's rules, with its routes and no others."""

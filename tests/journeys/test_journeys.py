@@ -7,9 +7,9 @@ import pytest
 from helpers import first_order_sessions, uniform_sessions
 from scipy import stats
 
+import navcore
 from navcore import InputError, Sessions
-from navcore.core.segments import narrowed
-from navcore.core.settings.sessions import SegmentSettings
+from navcore.core.settings.segments import SegmentSettings
 from navcore.core.stats import Share, contrast, exact_p_value
 from navcore.journeys import patterns
 from navcore.journeys.comparison import NextSteps
@@ -151,6 +151,6 @@ def test_segments(shop):
         device=("device", "first"),
     )
     expected = by_session.query("start >= '2025-03-17 00:00Z' and cart and device != 'desktop'")
-    assert narrowed(shop.sessions, segment) == shop.sessions.select(expected.index)
+    assert shop.changed(segment=segment).selected == shop.sessions.select(expected.index)
     with pytest.raises(InputError, match="no times"):
-        narrowed(Sessions.from_paths([["/cart"]]), segment)
+        navcore.load(Sessions.from_paths([["/cart"]]), segment=segment)

@@ -1,7 +1,7 @@
 """Every setting with its default and its range, to and from TOML."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -12,12 +12,14 @@ from navcore.core.settings.analysis import (
     AutomatonSettings,
     CanonicalSettings,
     EvaluationSettings,
-    JourneySettings,
     ReportSettings,
 )
+from navcore.core.settings.areas import AreaSettings
 from navcore.core.settings.input import InputSettings
+from navcore.core.settings.journeys import JourneySettings
 from navcore.core.settings.section import Section, explained
-from navcore.core.settings.sessions import PrivacySettings, SegmentSettings, SessionSettings
+from navcore.core.settings.segments import SegmentSettings
+from navcore.core.settings.sessions import PrivacySettings, SessionSettings
 
 
 class Settings(Section, frozen=True):
@@ -30,6 +32,7 @@ class Settings(Section, frozen=True):
     version: Literal[1] = 1
     input: InputSettings = InputSettings()
     sessions: SessionSettings = SessionSettings()
+    areas: AreaSettings = AreaSettings()
     segment: SegmentSettings = SegmentSettings()
     automaton: AutomatonSettings = AutomatonSettings()
     evaluation: EvaluationSettings = EvaluationSettings()
@@ -103,6 +106,19 @@ class Settings(Section, frozen=True):
                 name = self._section_of(key)
                 sections[name] = sections[name].changed(**{key: value})
         return msgspec.structs.replace(self, **sections)
+
+    def with_steps_renamed(self, name_of: Callable[[str], str]) -> Self:
+        """With other names for the steps of the segments and the funnels."""
+
+        def renamed(segment: SegmentSettings) -> SegmentSettings:
+            return segment.changed(paths=[rule.renamed(name_of) for rule in segment.paths])
+
+        own = self.journeys
+        return self.with_keys(
+            segment=renamed(self.segment),
+            segments=[named.changed(segment=renamed(named.segment)) for named in own.segments],
+            funnels=[funnel.changed(steps=[*map(name_of, funnel.steps)]) for funnel in own.funnels],
+        )
 
     def _sections(self) -> dict[str, Section]:
         return {name: getattr(self, name) for name in self.__struct_fields__[1:]}

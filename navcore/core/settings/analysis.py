@@ -1,6 +1,5 @@
 """The settings of the analyses and of the report."""
 
-from datetime import date
 from typing import Annotated, Literal, get_args
 
 import msgspec
@@ -74,17 +73,6 @@ class CanonicalSettings(Section, frozen=True):
     reaching: str = ""
     drop_failed: bool = True
     unexplained_above: Annotated[float, Meta(ge=0, le=1)] = 0.6
-
-
-class FunnelSettings(Section, frozen=True):
-    # The last one is the funnel's goal.
-    steps: Annotated[tuple[str, ...], Meta(min_length=1)]
-
-
-class JourneySettings(Section, frozen=True):
-    funnels: tuple[FunnelSettings, ...] = ()
-    # Where two periods are compared, the first day of the later one. The default finds it.
-    dividing_day: date = date.min
 
 
 NO_GOAL = "(none)"

@@ -16,8 +16,9 @@ class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
         given = {name: value for name, value in changes.items() if value is not None}
         if unknown := given.keys() - self.__struct_fields__:
             raise InputError(f"There is no setting {min(unknown)}.")
-        given = {name: _as_declared(value, getattr(self, name)) for name, value in given.items()}
-        plain = msgspec.to_builtins(msgspec.structs.replace(self, **given), enc_hook=_plain)
+        keys = dict(zip(self.__struct_fields__, self.__struct_encode_fields__, strict=True))
+        given = {keys[name]: _as_declared(own, getattr(self, name)) for name, own in given.items()}
+        plain = msgspec.to_builtins(self) | msgspec.to_builtins(given, enc_hook=_plain)
         try:
             return msgspec.convert(plain, type(self))
         except msgspec.ValidationError as error:

@@ -1,7 +1,6 @@
 """The settings for making sessions, and for choosing among them."""
 
 import ipaddress
-from datetime import date
 from typing import Annotated
 
 from msgspec import Meta
@@ -68,14 +67,3 @@ class SessionSettings(Section, frozen=True):
 class PrivacySettings(Section, frozen=True):
     # Columns that reports and exports may show, beside those that are known to be harmless.
     shared_columns: tuple[str, ...] = ()
-
-
-class SegmentSettings(Section, frozen=True):
-    """Which sessions are analysed. Days are in UTC, and both are included."""
-
-    first_day: date = date.min
-    last_day: date = date.max
-    visits_page: str = ""
-    has_action: str = ""
-    # Pairs of an attribute and the values that it may have.
-    attributes: tuple[tuple[str, tuple[str, ...]], ...] = ()

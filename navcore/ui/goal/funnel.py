@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from navcore.charts.journeys import funnel_bars
-from navcore.core.settings.analysis import FunnelSettings
+from navcore.core.settings.journeys import FunnelSettings
 from navcore.ui.shell import tab
 from navcore.ui.widgets import pickers, show, work
 from navcore.ui.widgets.binding import Binding, change

@@ -1,0 +1,1 @@
+"""A site's areas: groups of pages that make a large site readable."""

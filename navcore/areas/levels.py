@@ -1,0 +1,84 @@
+"""Sessions as paths through areas, some of which may be opened into their pages."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from navcore.areas.areas import Areas
+from navcore.core.arrays import Ints, largest_first
+from navcore.core.sessions import Sessions
+from navcore.core.settings.areas import Level
+
+PAGES_OF_AN_OPENED_AREA = 6
+_REMAINDER = " (other pages)"
+
+
+@dataclass(frozen=True, eq=False)
+class Paths:
+    """The same sessions in the same order, with a label for each view."""
+
+    # With "pages" or "areas" as its name.
+    level: Level
+    # With their pages.
+    sessions: Sessions
+    # With their labels as pages. Views and actions are where they are in `sessions`.
+    labelled: Sessions
+    # For each label that is an area, or what is left of an opened one: that area.
+    areas: dict[str, str]
+
+    @classmethod
+    def of(cls, sessions: Sessions, areas: Areas, level: Level) -> "Paths":
+        if level.name == "pages":
+            return cls(level, sessions, sessions, {})
+        numbers = areas.numbers_in(sessions)
+        labels = np.array(areas.names, object)[numbers]
+        is_apart = np.zeros(len(numbers), np.bool_)
+        is_apart[[sessions.id_of(page) for page in level.apart if sessions.has_page(page)]] = True
+        grouped = {name: name for name in areas.names}
+        for name in level.opened:
+            own = np.flatnonzero((numbers == areas.place_of(name)) & ~is_apart)
+            own = own[largest_first(sessions.views_per_page[own])]
+            is_apart[own[: PAGES_OF_AN_OPENED_AREA + (len(own) == PAGES_OF_AN_OPENED_AREA + 1)]] = (
+                True
+            )
+            labels[own] = name + _REMAINDER
+            grouped[name + _REMAINDER] = name
+        labels[is_apart] = np.array(sessions.pages, object)[is_apart]
+        labelled = sessions.renamed(labels.tolist())
+        groups = {label: grouped[label] for label in labelled.pages if not sessions.has_page(label)}
+        return cls(level, sessions, labelled, groups)
+
+    @cached_property
+    def starts(self) -> Ints:
+        """The views that begin a step. Among areas, a step is a whole run with one label."""
+        own = self.labelled
+        is_start = np.ones(own.page_views, np.bool_)
+        if self.level.name == "areas":
+            is_start[1:] = own.page_ids[1:] != own.page_ids[:-1]
+            is_start[own.offsets[:-1]] = True
+        return np.flatnonzero(is_start)
+
+    @cached_property
+    def collapsed(self) -> Sessions:
+        """With one view for each step, and `repeats` saying how many it stands for."""
+        own = self.labelled
+        if len(self.starts) == own.page_views:
+            return own
+        return own.keep_views(np.bincount(self.starts, minlength=own.page_views) > 0)
+
+    @property
+    def repeats(self) -> Ints:
+        return np.diff(self.starts, append=self.labelled.page_views)
+
+    def pages_of(self, label: str) -> Ints:
+        """The ids in `sessions` of a label's pages, the busiest first."""
+        own = np.flatnonzero(self._label_ids == self.labelled.id_of(label))
+        ranked: Ints = own[largest_first(self.sessions.views_per_page[own])]
+        return ranked
+
+    @cached_property
+    def _label_ids(self) -> Ints:
+        ids = np.empty(len(self.sessions.pages), np.int64)
+        ids[self.sessions.page_ids] = self.labelled.page_ids
+        return ids

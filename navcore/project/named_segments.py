@@ -1,0 +1,97 @@
+"""Choosing a segment by what sessions did, and keeping segments by name."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from navcore.core.errors import InputError
+from navcore.core.settings.journeys import NamedSegment
+from navcore.core.settings.segments import Ended, PathRule, Saw, SegmentSettings, Started
+from navcore.core.wording import listed
+from navcore.project.state import ProjectState
+
+
+class Segments(ProjectState):
+    def where(
+        self,
+        *rules: PathRule,
+        started: str = "",
+        ended: str = "",
+        saw: str | Sequence[str] = (),
+        at_once: bool = False,
+        negated: bool = False,
+    ) -> Self:
+        """Narrow the segment by what sessions did. A step is a page, an area or an action.
+
+        Args:
+            rules: As a result gives them, such as `flows.rule_at(stop)`.
+            started: The first step.
+            ended: The last step.
+            saw: A step, or several in this order.
+            at_once: Whether the steps in `saw` must follow one another directly.
+            negated: Whether to keep the sessions that did not, for each of the three.
+
+        Returns:
+            A new project. Raises InputError if no session would be left.
+
+        >>> shop.where(saw=["/search", "/cart"]).where(saw="/checkout/*", negated=True).segment
+        'sees /search and later /cart, does not see /checkout/*'
+        """
+        steps = (saw,) if isinstance(saw, str) else tuple(saw)
+        typed: list[PathRule] = [
+            *[Started(step=started, negated=negated)] * bool(started),
+            *[Ended(step=ended, negated=negated)] * bool(ended),
+            *[Saw(steps=steps, at_once=at_once, negated=negated)] * bool(steps),
+        ]
+        paths = dict.fromkeys([*self.settings.segment.paths, *rules, *typed])
+        return self._with(settings=self.settings.with_keys(paths=list(paths)))
+
+    @property
+    def saved_segments(self) -> dict[str, SegmentSettings]:
+        return {named.name: named.segment for named in self.settings.journeys.segments}
+
+    def save_segment(self, name: str) -> Self:
+        """Keep the present segment in the settings.
+
+        Args:
+            name: It replaces a saved segment of the same name.
+
+        Returns:
+            A new project.
+
+        >>> list(shop.where(started="/sale").save_segment("From the sale").saved_segments)
+        ['From the sale']
+        """
+        if not name.strip() or not self.settings.segment.text:
+            raise InputError("To save a segment, narrow the sessions and give it a name.")
+        return self._with_segments(self.saved_segments | {name.strip(): self.settings.segment})
+
+    def forget_segment(self, name: str) -> Self:
+        """A new project without this saved segment."""
+        self._saved_segment(name)
+        return self._with_segments({n: s for n, s in self.saved_segments.items() if n != name})
+
+    def in_segment(self, name: str) -> Self:
+        """Put a saved segment in place of the present one.
+
+        Args:
+            name: As in `saved_segments`, or "" for all sessions.
+
+        Returns:
+            A new project.
+
+        >>> kept = shop.where(started="/sale").save_segment("From the sale").in_segment("")
+        >>> kept.segment, kept.in_segment("From the sale").segment
+        ('', 'starts at /sale')
+        """
+        segment = self._saved_segment(name) if name else SegmentSettings()
+        return self._with(settings=self.settings.with_keys(segment=segment))
+
+    def _saved_segment(self, name: str) -> SegmentSettings:
+        if name not in self.saved_segments:
+            names = listed(list(self.saved_segments)) or "none"
+            raise InputError(f"No segment is saved as {name}. The settings have: {names}.")
+        return self.saved_segments[name]
+
+    def _with_segments(self, segments: dict[str, SegmentSettings]) -> Self:
+        named = [NamedSegment(name=name, segment=segment) for name, segment in segments.items()]
+        return self._with(settings=self.settings.with_keys(segments=named))
