@@ -14,12 +14,14 @@ from navcore.sessionize.census import Census
 _CLOUDFLARE = r"^(172\.(6[4-9]|7[01])|162\.15[89]|104\.(1[6-9]|2[0-7])|141\.101|108\.162)\."
 
 
-def notes_on_log(views: pl.DataFrame, census: Census, own_sites: list[str]) -> Iterator[str]:
-    if "address" in views.columns and _is_behind_a_proxy(views):
+def notes_on_log(
+    views: pl.DataFrame, records: int, census: Census, own_sites: list[str]
+) -> Iterator[str]:
+    if "address" in views.columns and _is_behind_a_proxy(views, records):
         yield (
-            "Nearly all views seem to come from a proxy's addresses, so visitors "
-            "with the same browser are mixed into "
-            "one. Log the X-Forwarded-For header to keep them apart."
+            "Nearly all views seem to come from a proxy's addresses, so visitors with the same "
+            "browser are mixed into one, and may pass for a robot. "
+            "Log the X-Forwarded-For header to keep them apart."
         )
     has_hosts = "host" in views.columns and views["host"].null_count() < len(views)
     has_hosts = has_hosts or views["url"].head(1).cast(pl.String).str.starts_with("http").all()
@@ -50,7 +52,8 @@ def notes_on_sessions(sessions: Sessions) -> Iterator[str]:
         )
 
 
-def _is_behind_a_proxy(views: pl.DataFrame) -> bool:
+def _is_behind_a_proxy(views: pl.DataFrame, records: int) -> bool:
+    """The robot rules may have left few views of those who were mixed, so the records count."""
     sample = views["address"].gather_every(len(views) // 1000 + 1).cast(pl.String)
     if sample.str.contains(_CLOUDFLARE).sum() >= 0.8 * len(sample):
         return True
@@ -59,4 +62,4 @@ def _is_behind_a_proxy(views: pl.DataFrame) -> bool:
         return False
     agents = views["agent"].n_unique() if "agent" in views.columns else 0
     is_private = clients.is_private(counts["text"]).all()
-    return agents >= (2 if is_private else 5) * len(counts) or (is_private and len(views) >= 200)
+    return agents >= (2 if is_private else 5) * len(counts) or (is_private and records >= 200)

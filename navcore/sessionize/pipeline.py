@@ -103,7 +103,7 @@ def assemble(
         own_sites = _own_sites(views, census)
         return (
             session_attributes(views, own_sites, are_final=False),
-            tuple(notes_on_log(views, census, own_sites)),
+            tuple(notes_on_log(views, inventory.read, census, own_sites)),
             splitting.still_open(views, census.moments, settings)
             if "time" in views.columns
             else None,

@@ -365,6 +365,10 @@ def cut_tar():
         (b"Error: invalid token, please log in again.", "reads like prose"),
         (b"[site]\nport = 80\nroot = www\n", "reads like code"),
         (b"path,count\na > b,2\nb,1\na > c,n/a\n", "one cell is n/a"),
+        (b"GET /a 200\nGET /b 404\n", "has requests, but"),
+        (b"ts=1741600800 path=/a\nts=1741600860 path=/b\n", "has times, but"),
+        (b"u1 1741600800 /a\nu1 1741600860 /b\n", "has times, but"),
+        (b"".join(b"%d %d\n" % (n // 4, n * 7 % 23) for n in range(40)), "a line for each view"),
         (b"1,9,106.3\n2,10,107.7\n", "measurements, not pages"),
         (b'<?xml version="1.0"?>\n<log xes.version="1.0"><trace>', "XES event log, which"),
     ],
@@ -486,3 +490,37 @@ def test_a_file_that_was_not_understood_still_shows_its_columns():
         ["/a", "/b"],
         {"page": "Was", "time": "Wann"},
     )
+
+
+def test_a_log_whose_lines_end_in_a_number_is_no_list_of_counted_paths():
+    log = "".join(f"2025-03-10 10:0{n}:00 ~ 192.0.2.1 ~ GET /p{n} ~ 200\n" for n in range(5))
+    with pytest.raises(InputError, match="log in a format of its own"):
+        plan_of(log)
+
+
+@pytest.mark.parametrize("header", ["client_id,user_id", "user_id,ip"])
+def test_an_id_that_all_rows_share_is_no_visitor(header):
+    rows = "".join(f"acme,192.0.2.{n % 3},{START + 60 * n},/p{n}\n" for n in range(6))
+    assert paths_in(f"{header},time,page\n{rows}") == [[f"/p{n}", f"/p{n + 3}"] for n in range(3)]
+
+
+def test_an_adobe_data_feed_has_its_views_links_and_excluded_hits():
+    header = (
+        "userid post_visid_low visit_num hit_time_gmt post_page_url post_page_event exclude_hit"
+    )
+    hits = ["7 1 {} /a 0 0", "7 1 {}  100 0", "7 1 {} /b 0 0", "7 2 {} /c 0 0", "8 1 {} /d 0 0"]
+    rows = [f"55 {hit.format(START + 60 * n)}" for n, hit in enumerate([*hits, "9 1 {} /e 0 4"])]
+    project = load_texts("\n".join([header, *rows]).replace(" ", "\t"))
+    assert list(map(list, project.sessions)) == [["/a", "/b"], ["/c"], ["/d"]]
+    assert list(project.sessions.actions.names) == ["link 100"]
+
+
+def test_names_made_of_known_words_get_their_roles():
+    plan = plan_of("COOKIE;Click_order;Webpage\nab12;1;home\nab12;0;start\n")
+    assert plan.columns == {"visitor": "COOKIE", "step": "Click_order", "page": "Webpage"}
+
+
+@pytest.mark.parametrize("layout", ["{} {}", '"{}" "{}"', "{:>9}   {:<9}"])
+def test_columns_may_be_separated_by_spaces(layout):
+    rows = [("session", "page"), (1, "/a"), (2, "/c"), (1, "/b")]
+    assert paths_in("".join(layout.format(*row) + "\n" for row in rows)) == EXPECTED

@@ -320,6 +320,9 @@ def test_a_proxy_and_a_mix_of_sites_are_pointed_out(shop):
         for n in range(8)
     )
     assert "proxy" in load_texts(behind).notes[0]
+    # Mixed into one, they pass for a robot, and few views are left.
+    hurried = "".join(log_line(f"/{n % 7}", n, "10.0.0.1") for n in range(200))
+    assert "proxy" in load_texts(hurried + log_line("/a", 0, "10.0.0.2")).notes[0]
     edges = "".join(log_line("/a", n, f"172.68.{n}.1") for n in range(50))
     assert "proxy" in load_texts(edges).notes[0]
     assert "mix site0.example and site1.example" in load_texts(mixed).notes[0]

@@ -27,7 +27,7 @@ def choose_files(visitor, *files):
 
 
 def test_a_file_that_is_not_recognised_is_mapped_by_its_own_column_names(visitor, tmp_path):
-    visitor.open("data")
+    visitor.open("overview")
     visitor.upload(write(tmp_path / "klicks.csv", CLICKS))
     expect(visitor.page.get_by_text("The start of klicks.csv")).to_be_visible()
     visitor.pick("Page column", "Was")

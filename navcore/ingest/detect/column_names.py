@@ -19,7 +19,8 @@ _NAMES = {
         "pagelocation pageurl currenturl clientrequesturi requesturi requesturl requestpath "
         "clientrequesturl csuristem csuri pageurlpath pagepath pagepathandscreenclass page url uri "
         "urlpath pathname path pagename screenname screen "
-        "(page|pageview|hit)(url|uri|path) urloriginal pagetitle pageid"
+        "(page|pageview|hit)(url|uri|path) urloriginal (web|site|visited|viewed)page(name)? "
+        "page(visited|viewed) pagetitle pageid"
     ),
     "query": "csuriquery querystring args",
     "event": "eventname event eventtype action activity conceptname activityname actionname",
@@ -34,7 +35,7 @@ _NAMES = {
         "userpseudoid visitorid domainuserid deviceid anonymousid amplitudeid distinctid clientid "
         "cookieid userid participantid customerid visitor participant user respondent tester "
         f"customer subject uid (full)?({_PERSON}|respondent|subject|tester)({_ID}) id({_PERSON}) "
-        f"({_PERSON})(full)?name student learner member player email"
+        f"({_PERSON})(full)?name student learner member player cookie email"
     ),
     "session": (
         "visitid sessionid gasessionid domainsessionid sessionkey visitkey session visit caseid "
@@ -44,7 +45,10 @@ _NAMES = {
     "task": "task taskid taskname",
     "outcome": r"(task|is)?success(ful)? (task|is)?correct (task)?outcome (task|is)?completed",
     "path": "pagesequence sequence clickpath journey pages pathtaken userpath steps screens clicks",
-    "step": "step stepnumber stepindex hitnumber sequencenumber seq position order",
+    "step": (
+        "step stepnumber stepindex hitnumber sequencenumber "
+        "(click|event|hit|page)(order|sequence|seq) seq position order"
+    ),
     "count": (
         "count sessions frequency freq visits n journeys paths users visitors occurrences weight "
         "(n|num|number|numberof|total)(sessions|visits|journeys|paths|users|visitors) "

@@ -139,7 +139,7 @@ def table_in_text(text: str, settings: InputSettings, file_name: str) -> Table |
         if any(map(holds_json, cells.columns)):
             cells = flatten(cells, is_wanted)
         return replace(table, cells=one_event_a_row(cells, is_wanted))
-    return counted_paths(text)
+    return counted_paths(text, file_name)
 
 
 def table_in_frame(frame: pl.DataFrame, settings: InputSettings) -> Table:

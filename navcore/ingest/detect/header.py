@@ -44,6 +44,8 @@ def find_dialect(text: str, settings: InputSettings) -> Dialect | None:
         )
         if best := max(known, key=lambda found: found[0], default=None):
             return best[1]
+        if dialect := _header_with_spaces(lines, settings):
+            return dialect
     for separator in sorted(readings, key="\t;,|".index):
         if dialect := _unknown_table(readings[separator], separator, settings):
             return dialect
@@ -64,6 +66,16 @@ def _known_headers(
         if score and _heads_a_table(names, score, [row for _, row in rows[place + 1 :]]):
             width = max(at for at, name in enumerate(names) if name) + _UNNAMED_COLUMNS
             yield score, Dialect(separator, number + 1, names[:width])
+
+
+def _header_with_spaces(lines: list[str], settings: InputSettings) -> Dialect | None:
+    """Sequences have spaces too, so here the header comes first and every row is as wide."""
+    rows = [(number, cells_of(line[: 2**17].strip(), " ")) for number, line in enumerate(lines)]
+    rows = [(number, cells) for number, cells in rows if cells]
+    if settings.path_separator == " " or len({len(cells) for _, cells in rows}) != 1:
+        return None
+    known, dialect = next(_known_headers(rows, " ", settings), (0, None))
+    return dialect if dialect and known > 1 and dialect.skipped == rows[0][0] + 1 else None
 
 
 def _heads_a_table(names: list[str], known: int, below: list[list[str]]) -> bool:

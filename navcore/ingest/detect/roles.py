@@ -96,6 +96,8 @@ def assign_roles(
     for role in ROLES:
         if role not in roles and (found := _by_name(cells, role, free())):
             roles[role] = found
+    if "visitor" not in chosen:
+        _drop_shared_ids(cells, roles)
     _find_paths(cells, roles, chosen, free(), settings)
     if not roles.get("path"):
         _find_pages(cells, roles, chosen, free())
@@ -166,6 +168,15 @@ def _fits(role: str, column: pl.Series) -> bool:
             return False
     pattern = _VALUES_BY_NAME.get(plain(column.name), _VALUES.get(role))
     return pattern is None or mostly(column, pattern)
+
+
+def _drop_shared_ids(cells: pl.DataFrame, roles: Roles) -> None:
+    """An id that all rows share, beside others that differ, is that of the site's own account."""
+    ids = roles.get("visitor", [])
+    shared = [name for name in ids if (cells[name].eq_missing(cells[name].first())).all()]
+    rivals = (name for name in ids + roles.get("address", []) if name not in shared)
+    if shared and any(sample_of(cells[name]).n_unique() > 2 for name in rivals):
+        roles["visitor"] = [name for name in ids if name not in shared]
 
 
 def holds_paths(column: pl.Series, share: float = 0.05) -> bool:

@@ -44,7 +44,7 @@ def plan_sequences(paths: pl.Series, settings: InputSettings, file_name: str) ->
     )
 
 
-def counted_paths(text: str) -> Table | None:
+def counted_paths(text: str, file_name: str) -> Table | None:
     """Lines with a number before or after pages that are no numbers, as `uniq -c` writes them."""
     for pattern in _COUNTED:
         cells = paths_in(text[: 2**16])[: -1 if len(text) > 2**16 else None].str.extract_groups(
@@ -54,6 +54,7 @@ def counted_paths(text: str) -> Table | None:
         if len(cells) < 2 or numbers.has_nulls() or share_of(paths, r"(^|[\s,;>])-?\d+([\s,;>]|$)"):
             continue
         if paths.is_unique().all() and not are_ids(numbers.cast(pl.Int64)):
+            refuse_other_text(paths.head(200).to_list(), file_name)
             return Table(paths_in(text).str.extract_groups(pattern).struct.unnest())
     return None
 

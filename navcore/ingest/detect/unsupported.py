@@ -11,7 +11,8 @@ _SMALL_WORD = re.compile(
     r"\b(the|of|and|to|is|in|this|that|not|for|with|are|it|no|just|some|from|by)\b(?![-_/])"
 )
 _ERROR_LINE = r"\[(\w+:)?(emerg|alert|crit|error|warn|notice|info|debug)\] |^\[.*\] PHP \w+"
-_TIMED_LINE = r"\d:\d\d|(?<![/\w-])\d{4}-\d\d-\d\d\b(?![/-])|(^|[,;\t])1\d{9}(\d{3})*([,;\t.]|$)"
+_TIMED_LINE = r"\d:\d\d|(?<![/\w-])\d{4}-\d\d-\d\d\b(?![/-])|(^|[\s,;=])1\d{9}(\d{3})*([\s,;.]|$)"
+_ANSWERED_REQUEST = r"\b(GET|POST) /\S* [1-5]\d\d\b"
 _CODE = r" = |[a-z]\(\)|\{$"
 _OLE_START = b"\xd0\xcf\x11\xe0"
 
@@ -45,9 +46,10 @@ def refuse_other_text(lines: Sequence[str], file_name: str) -> None:
         raise NoVisitsError(f"{file_name} has only comments.", "only comments")
     if set(lines) <= {"{}", "[]", "null"}:
         raise NoVisitsError(f"{file_name} is empty.", "empty")
-    if _mostly(lines, _TIMED_LINE):
+    if (has_times := _mostly(lines, _TIMED_LINE)) or _mostly(lines, _ANSWERED_REQUEST):
         message = (
-            f"{file_name} has times, but neither the layout of an access log nor a header that "
+            f"{file_name} has {'times' if has_times else 'requests'}, but neither the layout of an "
+            "access log nor a header that "
             f"Navcore knows. It starts: {lines[0][:200]}\nFor a log in a format of its own, give "
             "the format under Reading, or as log_format under [input] in the settings."
         )
@@ -60,6 +62,12 @@ def refuse_other_text(lines: Sequence[str], file_name: str) -> None:
             f"{file_name} holds measurements, not pages. It starts: {lines[0][:200]}",
             "a table of numbers",
         )
+    if _are_rows_by_id(lines):
+        raise InputError(
+            f"{file_name} seems to have a line for each view, with an id in front. Add a header "
+            "such as session,page. If each line is a session, choose the path separator under "
+            "Reading, or set path_separator under [input] in the settings."
+        )
     if sum(re.search(_CODE, line) is not None for line in lines) * 4 >= len(lines):
         raise NoVisitsError(f"{file_name} reads like code. It starts: {lines[0][:200]}", "code")
     if sum(map(_is_prose, lines)) * 4 >= len(lines):
@@ -68,6 +76,14 @@ def refuse_other_text(lines: Sequence[str], file_name: str) -> None:
 
 def _mostly(lines: Sequence[str], pattern: str) -> bool:
     return sum(re.search(pattern, line[:2000]) is not None for line in lines) * 2 >= len(lines)
+
+
+def _are_rows_by_id(lines: Sequence[str]) -> bool:
+    """Lines of one width whose first numbers count up in runs, as recommenders' data sets do."""
+    rows = [re.split(r"[\s,;:]+", line[:2000]) for line in lines]
+    ids = [int(row[0]) for row in rows if re.fullmatch("[0-9]{1,18}", row[0])]
+    is_table = len(ids) == len(rows) >= 20 and {*map(len, rows)} == {max(len(rows[0]), 2)}
+    return is_table and ids == sorted(ids) and 1 < len(set(ids)) <= len(ids) / 2
 
 
 def _is_prose(line: str) -> bool:

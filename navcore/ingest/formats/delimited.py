@@ -35,6 +35,8 @@ def read_delimited(text: str, dialect: Dialect, file_name: str) -> Table:
     header, separator = dialect.header, dialect.separator
     body = "".join(text.split("\n", dialect.skipped)[dialect.skipped :])
     check_size(file_name, 0, cells=len(header) * body.count("\n"))
+    if separator == " ":  # columns may be aligned
+        body = re.sub(r"(?m)^ +| +(?= |$)", "", body)
     # A space between a separator and an opening quote would hide the quote.
     body = body.replace(f'{separator} "', f'{separator}"') if '"' in body else body
     cells = _split(body, separator, len(header) + 1, file_name)

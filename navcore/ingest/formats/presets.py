@@ -159,6 +159,23 @@ PRESETS = (
         decoders={"event": "action is a view"},
     ),
     Preset(
+        "Adobe Analytics data feed",
+        ("post_visid_low, visit_num",),
+        {
+            "page": "post_page_url, page_url, post_pagename, pagename",
+            "event": "post_page_event, page_event",
+            "time": "post_cust_hit_time_gmt, hit_time_gmt",
+            # The lower half of the id is enough to tell visitors apart.
+            "visitor": "post_visid_low",
+            "session": "visit_num",
+            "step": "visit_page_num",
+            "address": "",
+            "excluded": "exclude_hit",
+        },
+        own_fields="^geo_region$",
+        decoders={"event": "0 is a view"},
+    ),
+    Preset(
         "Moodle log",
         ("User full name, Event context",),
         {"page": "Event context", "visitor": "User full name", "event": "", "address": ""},
@@ -234,6 +251,7 @@ DECODERS: dict[str, Callable[[pl.Series], pl.Series]] = {
     "unquote": _unquoted,
     "port": lambda texts: texts.str.strip_chars_end("0123456789").str.strip_suffix(":"),
     "action is a view": lambda texts: texts.replace("action", "page_view"),
+    "0 is a view": lambda texts: ("link " + texts).replace("link 0", "page_view"),
 }
 
 

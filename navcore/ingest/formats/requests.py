@@ -29,6 +29,7 @@ _SIGNS = (
     ("is_prefetch", "subrequest", r"(?i)^true$"),
     ("is_prefetch", "request source", r"^(?:[^e]|e[^y])"),  # all but Cloudflare's "eyeball"
     ("is_robot", "bot score", r"^([1-9]|[12]\d)$"),
+    ("is_robot", "excluded", r"^[1-9]"),
 )
 # These flags are null where the field is empty.
 _ANSWERS = (

@@ -66,17 +66,19 @@ def handle_upload() -> None:
             {"new": _open, "add": _add, "correct": _correct}[upload.purpose](own, upload)
             own.upload = None
         except InputError as error:
-            own.upload = _refused(own, upload, str(error))
+            _refuse(own, upload, str(error))
         st.rerun()
 
 
-def _refused(own: Workspace, upload: Upload, fault: str) -> Upload:
+def _refuse(own: Workspace, upload: Upload, fault: str) -> None:
+    """Where a correction could help, this leads to the screen for it."""
     sources = upload.sources or own.project.sources
     preview = preview_of(sources, settings_of(upload).input, fault) if sources else None
-    if preview and preview.columns:
-        own.choices["data view"] = "Reading"
+    own.upload = replace(upload, fault=fault, preview=preview)
     own.choices["file to correct"] = ""
-    return replace(upload, fault=fault, preview=preview)
+    if preview and (preview.columns or "under Reading" in fault):
+        own.choices["data view"] = "Reading"
+        st.switch_page("pages/data.py")
 
 
 def _ask(own: Workspace, upload: Upload) -> None:
