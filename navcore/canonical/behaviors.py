@@ -1,17 +1,18 @@
 """The canonical behaviors of a group, with every session labelled by its nearest one."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from navcore.canonical.cut import Cut
-from navcore.canonical.detours import Detours
 from navcore.canonical.measures import Measure
+from navcore.canonical.site import Site
 from navcore.core.arrays import Bools, Floats, Ints
 from navcore.core.distinct_paths import DistinctPaths
+from navcore.core.privacy import with_ids_on_request
 from navcore.core.result import Result
 from navcore.core.sessions import Sessions
 from navcore.core.settings import Settings
@@ -22,9 +23,7 @@ from navcore.core.wording import counted, letter, listed, path_text, percent
 if TYPE_CHECKING:
     import pandas as pd
 
-    from navcore.canonical.links import Links
-
-UNEXPLAINED, ONE_PAGE = -1, -2
+UNEXPLAINED, ONE_PAGE, LEFT_OUT = -1, -2, -3
 _CELLS_AT_ONCE = 4_000_000
 
 
@@ -36,7 +35,7 @@ class Behavior:
     sessions: int
     share: float
     exact: int
-    # Among all attempts that lie nearest to it, failed ones too. None where outcomes are unknown.
+    # Among those of its sessions whose outcome is known. None where the data has no outcomes.
     success: Share | None
     median_seconds: float | None
 
@@ -48,23 +47,30 @@ class BehaviorGroup(Result):
     name: str
     behaviors: tuple[Behavior, ...]
     sessions: Sessions
-    # For each of `sessions`: its number in the whole data, its behavior (or UNEXPLAINED or
-    # ONE_PAGE), its distance from the nearest behavior, and whether it was compared.
-    numbers: Ints
+    # For each of `sessions`: its place in the segment, its behavior (or UNEXPLAINED, ONE_PAGE or
+    # LEFT_OUT), and its distance from the nearest behavior.
+    positions: Ints
     labels: Ints
     distances: Floats
-    compared: Bools
     cut: Cut | None
     measure: Measure
     options: CanonicalSettings
-    # The site's links. They are worked out only if a card asks for its detours.
-    links: Callable[[], "Links"]
+    site: Site
     # The paths of the compared sessions.
     distinct: DistinctPaths
 
     @property
+    def numbers(self) -> Ints:
+        """Each session's number in the whole data, whatever the segment."""
+        return self.site.numbers[self.positions]
+
+    @property
+    def compared(self) -> Bools:
+        return self.labels >= UNEXPLAINED
+
+    @property
     def unexplained(self) -> int:
-        return int((self.compared & (self.labels == UNEXPLAINED)).sum())
+        return int((self.labels == UNEXPLAINED).sum())
 
     @property
     def one_page(self) -> int:
@@ -72,7 +78,8 @@ class BehaviorGroup(Result):
 
     @property
     def failed(self) -> int:
-        return len(self.sessions) - self.one_page - int(self.compared.sum())
+        """The failed attempts that `drop_failed` leaves out."""
+        return int((self.labels == LEFT_OUT).sum())
 
     @property
     def coverage(self) -> float:
@@ -135,9 +142,7 @@ class BehaviorGroup(Result):
 
     def detours(self, behavior: Behavior) -> list[str]:
         """Why its path is circuitous. Empty if it is not, or if the order of clicks is unknown."""
-        if not self.sessions.in_click_order:
-            return []
-        return Detours.of(behavior.pages, self.links()).reasons
+        return self.site.detours(behavior.pages)
 
     def variants(self, place: int | None, most: int) -> list[tuple[tuple[str, ...], int]]:
         """The commonest paths of a behavior, or of no behavior, with their numbers of sessions."""
@@ -155,7 +160,13 @@ class BehaviorGroup(Result):
         return {
             "name": self.name,
             "behaviors": [
-                {"pages": b.pages, "sessions": b.sessions, "share": b.share} for b in self.behaviors
+                {"pages": b.pages, "sessions": b.sessions, "share": b.share}
+                | (
+                    {"succeeded": b.success.hits, "unknown": b.sessions - b.success.total}
+                    if b.success
+                    else {}
+                )
+                for b in self.behaviors
             ],
             "unexplained": self.unexplained,
             "one_page": self.one_page,
@@ -165,15 +176,18 @@ class BehaviorGroup(Result):
         }
 
     def to_frame(self) -> "pd.DataFrame":
-        """One row for each session, with its behavior's letter."""
+        """One row for each session, with its behavior's letter, and ids if `keep_ids`."""
         import pandas as pd
 
-        names = np.array([*map(letter, range(len(self.behaviors))), "one page", "unexplained"])
+        apart = ["left out", "one page", "unexplained"]
+        names = np.array([*map(letter, range(len(self.behaviors))), *apart])
+        sessions = replace(with_ids_on_request(self.sessions, self.settings), attributes={})
         return pd.DataFrame(
             {
                 "session": self.numbers,
                 "group": self.name,
                 "behavior": names[self.labels],
+                **{name: column.texts() for name, column in sessions.descriptions.items()},
                 "distance": np.where(
                     self.labels == ONE_PAGE, np.nan, self.distances.astype(float).round(4)
                 ),
@@ -186,12 +200,16 @@ class BehaviorGroup(Result):
 class BehaviorGroups(Result, list[BehaviorGroup]):
     """A list of groups, the largest first."""
 
+    # On the groups that were too small.
+    note: str = ""
+
     @property
     def sentence(self) -> str:
         if len(self) == 1:
             return self[0].sentence
         behaviors = sum(len(group.behaviors) for group in self)
-        return f"{counted(behaviors, 'behavior')} in {counted(len(self), 'group')}."
+        text = f"{counted(behaviors, 'behavior')} in {counted(len(self), 'group')}."
+        return f"{text} {self.note}".strip()
 
     def made_with(self, settings: Settings) -> Self:
         stamped = super().made_with(settings)
@@ -205,7 +223,7 @@ class BehaviorGroups(Result, list[BehaviorGroup]):
         return pd.concat((group.to_frame() for group in self), ignore_index=True)
 
     def _data(self) -> dict[str, Any]:
-        return {"groups": [group._data() for group in self]}
+        return {"groups": [group._data() for group in self], "note": self.note}
 
 
 def is_far(distances: Floats, limit: float) -> Bools:

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+import numpy as np
+
+from navcore.core.sessions import Sessions
 from navcore.core.wording import counted
 
-if TYPE_CHECKING:
-    from navcore.canonical.links import Links
+# A shorter way counts once so many of those who make the trip take it. A few strays, as from a
+# bookmark, a second tab or events out of order, are no route.
+_ROUTE_SHARE, _ROUTE_SESSIONS = 0.25, 3
 
 
 @dataclass(frozen=True)
@@ -19,11 +22,10 @@ class Detours:
     fewest_clicks: int | None
 
     @classmethod
-    def of(cls, path: Sequence[str], links: "Links") -> "Detours":
-        moves = [page for step, page in enumerate(path) if step == 0 or page != path[step - 1]]
+    def of(cls, path: Sequence[str], fewest_clicks: int | None) -> "Detours":
+        moves = without_repeats(path)
         backtracks = sum(page == earlier for page, earlier in zip(moves[2:], moves, strict=False))
-        fewest = links.fewest_clicks(path[0], path[-1])
-        return cls(len(moves) - 1, len(moves) - len(set(moves)), backtracks, fewest)
+        return cls(len(moves) - 1, len(moves) - len(set(moves)), backtracks, fewest_clicks)
 
     @property
     def reasons(self) -> list[str]:
@@ -38,3 +40,24 @@ class Detours:
         ):
             reasons.append(f"{self.clicks} clicks where {self.fewest_clicks} would do")
         return reasons
+
+
+def without_repeats(path: Sequence[str]) -> tuple[str, ...]:
+    """Staying on a page is no click."""
+    return tuple(page for step, page in enumerate(path) if step == 0 or page != path[step - 1])
+
+
+def clicks_of_a_short_trip(sessions: Sessions, origin: str, destination: str) -> int | None:
+    """The clicks within which a good part of the sessions get from one page to the other.
+
+    None if too few make that trip.
+    """
+    starts = np.flatnonzero(sessions.page_ids == sessions.id_of(origin))
+    ends = sessions.first_views_of(sessions.id_of(destination))
+    ends = ends[ends > starts[0]]
+    starts = starts[np.searchsorted(starts, ends) - 1]
+    clicks = np.sort(
+        (ends - starts)[sessions.session_index[starts] == sessions.session_index[ends]]
+    )
+    rank = max(_ROUTE_SESSIONS, int(np.ceil(_ROUTE_SHARE * len(clicks))))
+    return int(clicks[rank - 1]) if len(clicks) >= rank else None

@@ -5,49 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from navcore.core.arrays import Bools, Ints, largest_first, offsets_of
+from navcore.core.arrays import Ints, largest_first, offsets_of
 from navcore.core.errors import InputError
 from navcore.core.sessions import Sessions
 from navcore.core.settings.analysis import CanonicalSettings
-from navcore.core.wording import listed, path_text
+from navcore.core.wording import counted, listed, path_text
 
 BY_PAGES = ("entry", "last", "entry-last")
-_OUTCOME_NAMES = (
-    "success",
-    "correct",
-    "complete",
-    "passed",
-    "solved",
-    "outcome",
-    "result",
-    "status",
-)
-_SUCCESSES = {
-    "1",
-    "1.0",
-    "true",
-    "yes",
-    "y",
-    "success",
-    "successful",
-    "pass",
-    "passed",
-    "correct",
-    "completed",
-}
-_FAILURES = {
-    "0",
-    "0.0",
-    "false",
-    "no",
-    "n",
-    "fail",
-    "failed",
-    "failure",
-    "incorrect",
-    "wrong",
-    "abandoned",
-}
+_MANY_GROUPS, _SMALLEST_OF_MANY = 100, 10
 
 
 @dataclass(frozen=True)
@@ -58,9 +23,21 @@ class Groups:
     sizes: Ints
     _members: Ints
     _starts: Ints
+    # The sizes of the groups that are too small to be among them.
+    left_out: Ints
 
     def __len__(self) -> int:
         return len(self.sizes)
+
+    @property
+    def note(self) -> str:
+        """What is left out, or ""."""
+        if not len(self.left_out):
+            return ""
+        return (
+            f"Left out: {counted(len(self.left_out), 'group')} of at most "
+            f"{counted(int(self.left_out[0]), 'session')}, with {self.left_out.sum():,} in all."
+        )
 
     def members(self, group: int) -> Ints:
         return self._members[self._starts[group] : self._starts[group] + self.sizes[group]]
@@ -74,28 +51,20 @@ def split_into_groups(sessions: Sessions, settings: CanonicalSettings) -> Groups
     )
     keys, describe = _keys(sessions, settings)
     distinct, sizes = np.unique(keys[rows], return_counts=True)
-    order = largest_first(sizes)
+    smallest = settings.smallest_group or (_SMALLEST_OF_MANY if len(sizes) > _MANY_GROUPS else 1)
+    order, smaller = np.split(largest_first(sizes), [(sizes >= smallest).sum()])
+    if not len(order):
+        raise InputError(
+            f"None of the {len(sizes):,} groups has {smallest:,} sessions: the largest has "
+            f"{sizes.max():,}. Choose another grouping, or set a lower smallest group."
+        )
     return Groups(
         lambda group: describe(int(distinct[order[group]])),
         sizes[order],
         rows[np.argsort(keys[rows], kind="stable")],
         offsets_of(sizes)[order],
+        sizes[smaller],
     )
-
-
-def outcomes(sessions: Sessions) -> tuple[Bools, Bools]:
-    """Which sessions are known to have succeeded, and which to have failed."""
-    for name, attribute in sessions.attributes.items():
-        values = [value.casefold() for value in attribute.values]
-        if any(word in name.casefold() for word in _OUTCOME_NAMES):
-            succeeded, failed, is_blank = (
-                np.array([value in words for value in values])[attribute.codes]
-                for words in (_SUCCESSES, _FAILURES, {""})
-            )
-            # A few others, such as "partial", are neither.
-            if (succeeded | failed).sum() > 2 / 3 * (~is_blank).sum():
-                return succeeded, failed
-    return np.zeros(len(sessions), np.bool_), np.zeros(len(sessions), np.bool_)
 
 
 def _keys(sessions: Sessions, settings: CanonicalSettings) -> tuple[Ints, Callable[[int], str]]:

@@ -1,6 +1,6 @@
 """The site as a graph of links: given as a list, or else the transitions that were observed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -59,13 +59,17 @@ class Links:
                 hops[row, column_of[page]] = 0
         return hops
 
-    def fewest_clicks(self, origin: str, destination: str) -> int | None:
-        """None if the graph has no such route."""
-        source, target = self._ids([origin, destination])
-        if target == len(self._numbers):
-            return None
-        clicks = csgraph.dijkstra(self._matrix, indices=[source], unweighted=True)[0, target]
-        return int(clicks) if np.isfinite(clicks) else None
+    def clicks_to(self, targets: Sequence[str]) -> Callable[[str], int | None]:
+        """For any page, the fewest clicks to one of `targets`, or None if there is no route."""
+        clicks = csgraph.dijkstra(
+            self._reversed, indices=self._ids(targets), unweighted=True, min_only=True
+        )
+
+        def of(page: str) -> int | None:
+            is_reached = page in self._numbers and np.isfinite(clicks[self._numbers[page]])
+            return int(clicks[self._numbers[page]]) if is_reached else None
+
+        return of
 
     @cached_property
     def _reversed(self) -> "sparse.csr_array[np.bool_]":

@@ -1,12 +1,11 @@
 """Finding the canonical behaviors of one group, by either method."""
 
-from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from navcore.canonical.behaviors import (
+    LEFT_OUT,
     ONE_PAGE,
     UNEXPLAINED,
     Behavior,
@@ -16,35 +15,23 @@ from navcore.canonical.behaviors import (
 )
 from navcore.canonical.cover import Cover
 from navcore.canonical.cut import Cut, canonical_cut, check_size
-from navcore.canonical.groups import outcomes
 from navcore.canonical.measures import (
     Measure,
 )
+from navcore.canonical.site import Site
 from navcore.core.arrays import Ints, largest_first
 from navcore.core.distinct_paths import DistinctPaths, distinct_paths
-from navcore.core.errors import InputError
+from navcore.core.outcomes import FAILURE, UNKNOWN, success_of
 from navcore.core.sessions import Sessions
 from navcore.core.settings.analysis import CanonicalSettings
-from navcore.core.stats import Share
-
-if TYPE_CHECKING:
-    from navcore.canonical.links import Links
-
-# A rarer step is more likely a bookmark, a second tab or a cached page than a link.
-_RAREST_LINK = 0.02
 
 
-def site_links(sessions: Sessions, listed: Sessions | None) -> "Links":
-    """The listed links, each a walk of two pages, or else the transitions in the sessions."""
-    from navcore.canonical.links import Links
-
-    links = Links(sessions, _RAREST_LINK) if listed is None else Links(listed)
-    if links.known_share(sessions.pages) < 0.1:
-        raise InputError(
-            "The link list names almost none of these pages. Write them as the sessions do, "
-            f"such as {sessions.pages[0]}."
-        )
-    return links
+def set_apart(sessions: Sessions, settings: CanonicalSettings) -> Ints:
+    """For each session, ONE_PAGE or LEFT_OUT, or 0 if it is compared."""
+    outcomes = sessions.outcome_codes
+    # An attempt that ends on its first page is an attempt all the same.
+    is_one_page = (sessions.lengths == 1) & (outcomes == UNKNOWN) & (not sessions.is_study)
+    return np.where((outcomes == FAILURE) & settings.drop_failed, LEFT_OUT, ONE_PAGE * is_one_page)
 
 
 class Search:
@@ -53,20 +40,17 @@ class Search:
     def __init__(
         self,
         name: str,
-        everyone: Sessions,
-        numbers: Ints,
+        site: Site,
+        positions: Ints,
         measure: Measure,
         settings: CanonicalSettings,
-        links: Callable[[], "Links"],
     ) -> None:
-        self._links = links
-        self.name, self.numbers, self.measure = name, numbers, measure
-        self.sessions = sessions = (
-            everyone if len(numbers) == len(everyone) else everyone.select(numbers)
-        )
-        self._succeeded, self._failed = outcomes(sessions)
+        self.name, self._site, self._positions, self.measure = name, site, positions, measure
+        is_everyone = len(positions) == len(site.sessions)
+        self.sessions = sessions = site.sessions if is_everyone else site.sessions.select(positions)
         self._all = distinct_paths(sessions)
-        self.compared = (sessions.lengths > 1) & ~(self._failed & settings.drop_failed)
+        self._apart = set_apart(sessions, settings)
+        self.compared = self._apart == 0
         self._choices: dict[tuple[object, ...], tuple[Ints, Cut | None]] = {}
 
     @cached_property
@@ -99,28 +83,27 @@ class Search:
             canonical = self.distinct.paths.select(np.sort(chosen))
             places, by_path = nearest(canonical, self._all.paths, self.measure)
             distances = by_path[self._all.places]
-            near = ~is_far(distances, settings.unexplained_above) & (self.sessions.lengths > 1)
+            near = ~is_far(distances, settings.unexplained_above) & self.compared
             places = places[self._all.places]
-            order = largest_first(np.bincount(places[near & self.compared], minlength=len(chosen)))
+            order = largest_first(np.bincount(places[near], minlength=len(chosen)))
             labels = np.where(near, np.argsort(order)[places], UNEXPLAINED)
             exact = self.distinct.counts[np.sort(chosen)]
             behaviors = tuple(
                 self._behavior(canonical[place], int(exact[place]), np.flatnonzero(labels == label))
                 for label, place in enumerate(order.tolist())
             )
-        labels[self.sessions.lengths == 1] = ONE_PAGE
+        labels = np.where(self.compared, labels, self._apart)
         return BehaviorGroup(
             self.name,
             behaviors,
             self.sessions,
-            self.numbers,
+            self._positions,
             labels,
             distances,
-            self.compared,
             cut,
             self.measure,
             settings,
-            self._links,
+            self._site,
             self.distinct,
         )
 
@@ -146,16 +129,13 @@ class Search:
         )
         return cut.members, cut
 
-    def _behavior(self, pages: tuple[str, ...], exact: int, attempts: Ints) -> Behavior:
-        members = attempts[self.compared[attempts]]
-        successes = int(self._succeeded[attempts].sum())
-        judged = successes + int(self._failed[attempts].sum())
+    def _behavior(self, pages: tuple[str, ...], exact: int, members: Ints) -> Behavior:
         times, offsets, seconds = self.sessions.times, self.sessions.offsets, None
         if times is not None and len(members):
             seconds = (
                 float(np.median(times[offsets[members + 1] - 1] - times[offsets[members]])) / 1e6
             )
         share = len(members) / len(self.distinct.places)
-        return Behavior(
-            pages, len(members), share, exact, Share(successes, judged) if judged else None, seconds
-        )
+        outcomes = self.sessions.outcomes
+        success = None if outcomes is None else success_of(outcomes[members])
+        return Behavior(pages, len(members), share, exact, success, seconds)

@@ -61,11 +61,11 @@ def by_group(
             rows.append(row | {"commonest behavior": str(error)})
             continue
         commonest = path_text(group.behaviors[0].pages) if group.behaviors else ""
-        rows.append(
-            row | {"failed": group.failed} | _fit(group) | {"commonest behavior": commonest}
-        )
+        rows.append(row | _fit(group) | {"commonest behavior": commonest})
     largest = f"The {count} largest of " * (count < len(groups))
-    return Listing(f"{largest}{counted(len(groups), 'group')}.", pd.DataFrame(rows))
+    return Listing(
+        f"{largest}{counted(len(groups), 'group')}. {groups.note}".strip(), pd.DataFrame(rows)
+    )
 
 
 def _fit(group: BehaviorGroup) -> dict[str, object]:

@@ -48,9 +48,10 @@ def _card(place: int, behavior: Behavior, reasons: list[str]) -> str:
         f"{counted(behavior.sessions, 'session')}, {behavior.exact:,} exactly so",
         counted(len(behavior.pages), "page"),
     ]
-    if behavior.success:
-        facts.append(
-            f"{behavior.success.hits:,} of {counted(behavior.success.total, 'attempt')} succeed"
+    if success := behavior.success:
+        facts += [f"{success.hits:,} of {success.total:,} succeed"] * bool(success.total)
+        facts += [f"{behavior.sessions - success.total:,} unknown"] * (
+            success.total < behavior.sessions
         )
     if behavior.median_seconds is not None:
         facts.append(f"median {duration(behavior.median_seconds)}")

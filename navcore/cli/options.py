@@ -39,6 +39,9 @@ Goal = Annotated[
     str | None, Option(help="The page or action that visitors should reach, or (none).")
 ]
 GoalValue = Annotated[float | None, Option(help="What one goal is worth.")]
+KeepIds = Annotated[
+    bool | None, Option(help="Write the file's own participant and session ids too.")
+]
 Protocol = Annotated[str | None, Option(help="last-page or every-step.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 Scratch = Annotated[Path | None, Option(help="The folder for temporary files.")]

@@ -127,13 +127,14 @@ def of_behaviors(groups: BehaviorGroups) -> Summary:
         lines.append(f"{group.name}: {group.sentence}")
         lines += [
             f"  {percent(b.share):>4} {b.sessions:>9,}  {path_text(b.pages)}"
+            + (f"  ({b.success.hits:,} of {b.success.total:,} succeed)" if b.success else "")
             for b in group.behaviors
         ]
         if group.remainder:
             lines.append(f"  {group.remainder}")
     if (rest := len(groups) - _MOST_GROUPS_PRINTED) > 0:
         lines.append(f"... and {counted(rest, 'smaller group')}, which --json lists.")
-    return _summary(groups, lines)
+    return _summary(groups, lines + [groups.note] * bool(groups.note))
 
 
 def of_funnel(funnel: Funnel) -> Summary:

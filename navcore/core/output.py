@@ -1,6 +1,7 @@
 """Writing files: whole or not at all, and with text that a spreadsheet cannot run."""
 
 import errno
+import io
 import os
 import re
 import secrets
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 # A cell that starts like a formula gets an apostrophe in front. So does one that starts with an
 # apostrophe, which makes the change reversible.
 FORMULA_START = r"^([=+\-@\t\r'])"
+_WIDEST_COLUMN = 700  # pixels
 
 
 def check_destination(path: Path | None, suffixes: Sequence[str], inputs: Iterable[Path]) -> None:
@@ -68,3 +70,19 @@ def table_csv(table: "pd.DataFrame") -> bytes:
         texts = safe[name].astype("str")
         safe[name] = texts.mask(texts.str.match(FORMULA_START), "'" + texts)
     return safe.to_csv(index=False).encode("utf-8-sig")
+
+
+def table_xlsx(table: "pd.DataFrame") -> bytes:
+    """A table as a workbook, in which text stays text and no encoding can spoil it."""
+    import xlsxwriter
+
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
+        for number, row in enumerate(table.itertuples(index=False), 1):
+            for column, cell in enumerate(row):
+                (sheet.write_string if isinstance(cell, str) else sheet.write)(number, column, cell)
+        sheet.freeze_panes(1, 0)
+        sheet.autofit(_WIDEST_COLUMN)
+    return content.getvalue()

@@ -54,6 +54,11 @@ def with_shared_columns(sessions: Sessions, settings: PrivacySettings) -> Sessio
     return replace(sessions, attributes=shared) if withheld else sessions
 
 
+def with_ids_on_request(sessions: Sessions, settings: Settings) -> Sessions:
+    """The sessions that a download may hold."""
+    return sessions if settings.input.keep_ids else replace(sessions, own_ids={})
+
+
 def shareable(
     sessions: Sessions, settings: PrivacySettings, keep: Collection[str] = ()
 ) -> Sessions:
@@ -68,7 +73,9 @@ def shareable(
         keep: Pages and actions that the user chose, such as the goal.
     """
     sessions = with_shared_columns(sessions, settings)
-    if "task" in sessions.attributes:
+    if sessions.own_ids:
+        sessions = replace(sessions, own_ids={})
+    if sessions.is_study:
         return sessions
     actions, errors = sessions.actions, sessions.errors
     pages = _rare(sessions, np.arange(sessions.page_views), sessions.page_ids, sessions.pages)

@@ -17,6 +17,7 @@ import navcore
 from navcore.core.arrays import Bools, Ints, largest_first, offsets_of, row_numbers, take_rows
 from navcore.core.errors import InputError
 from navcore.core.occurrences import ACTION_KINDS, Actions, Errors
+from navcore.core.outcomes import CODES, MEANINGS, UNKNOWN, meaning_of, outcome_rank
 from navcore.core.texts import coded, in_one_list, without_unused
 
 if TYPE_CHECKING:
@@ -41,9 +42,20 @@ class Attribute:
         return [self.values[code] for code in self.codes.tolist()]
 
 
+def outcomes_among(attributes: Mapping[str, Attribute]) -> Ints | None:
+    """For sessions that come with no reading plan: what a column such as `success` says."""
+    named = {name: rank for name in attributes if (rank := outcome_rank(name)) is not None}
+    for name in sorted(named, key=named.__getitem__):
+        column = attributes[name]
+        codes = np.array([CODES[meaning_of(value, name)] for value in column.values], np.int8)
+        if (codes != UNKNOWN).any():
+            return codes[column.codes]
+    return None
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Sessions:
-    """An immutable set of sessions, none of them empty. It holds no address, agent or visitor id.
+    """An immutable set of sessions, none of them empty. It holds no address or agent.
 
     Session `i` is `page_ids[offsets[i]:offsets[i + 1]]`. An id is a position in `pages`, which is
     sorted and lists exactly the pages that occur. `times`, where known, has one entry for each
@@ -54,6 +66,9 @@ class Sessions:
     Their times are those of the next request, so neither they nor the views before them have a
     time on page. `seen_before` marks the views of a page that the same visitor saw in an earlier
     session. It only decides which pages a report may name, and is in no digest or export.
+
+    `outcomes` holds a code of `core.outcomes` for each attempt of a study. `own_ids` are the file's
+    own participant and session ids. They are for the analyst alone, and in no digest.
     """
 
     page_ids: Ints
@@ -67,10 +82,12 @@ class Sessions:
     actions: Actions = field(default_factory=Actions)
     errors: Errors = field(default_factory=Errors)
     seen_before: Bools | None = None
+    outcomes: Ints | None = None
+    own_ids: Mapping[str, Attribute] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         codes = (attribute.codes for attribute in self.attributes.values())
-        marks = self.still_open, self.inserted, self.seen_before
+        marks = self.still_open, self.inserted, self.seen_before, self.outcomes
         for array in (self.page_ids, self.offsets, self.times, *marks, *codes):
             if array is not None:
                 array.flags.writeable = False
@@ -83,7 +100,8 @@ class Sessions:
 
         Args:
             paths: The pages of each session, in order.
-            attributes: For each attribute's name, one value for each session.
+            attributes: For each attribute's name, one value for each session. One with a name
+                such as `success` gives the outcomes.
 
         Returns:
             Sessions without times.
@@ -101,7 +119,13 @@ class Sessions:
             raise InputError("Each attribute needs exactly one value for each session.")
         page_ids, pages = coded([str(page) for path in paths for page in path])
         lengths = np.array([len(path) for path in paths], np.int64)
-        return cls(page_ids, offsets_of(lengths), pages, attributes=columns)
+        return cls(
+            page_ids,
+            offsets_of(lengths),
+            pages,
+            attributes=columns,
+            outcomes=outcomes_among(columns),
+        )
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -180,6 +204,16 @@ class Sessions:
         return np.ones(len(self), np.bool_) if self.still_open is None else ~self.still_open
 
     @cached_property
+    def outcome_codes(self) -> Ints:
+        """As `outcomes`, and all unknown where there are none."""
+        return np.full(len(self), UNKNOWN, np.int8) if self.outcomes is None else self.outcomes
+
+    @property
+    def is_study(self) -> bool:
+        """Whether each session is an attempt at a task."""
+        return "task" in self.attributes
+
+    @cached_property
     def requested(self) -> Bools:
         """For each view, whether a record shows it. The others were inserted."""
         return np.ones(self.page_views, np.bool_) if self.inserted is None else ~self.inserted
@@ -253,7 +287,7 @@ class Sessions:
         values = [self.attributes[name].values for name in names]
         sizes = [len(self), self.page_views, self.times is None, self.in_click_order]
         digest = hashlib.sha256(json.dumps([sizes, self.pages, names, values]).encode())
-        for array in (self.page_ids, self.offsets, self.times, self.finished):
+        for array in (self.page_ids, self.offsets, self.times, self.finished, self.outcomes):
             digest.update(b"" if array is None else array.data)
         for name in names:
             digest.update(self.attributes[name].codes.data)
@@ -301,26 +335,22 @@ class Sessions:
         if 0 < len(times) < len(parts):
             raise InputError("Sessions with times and sessions without cannot be joined.")
         page_ids, pages = in_one_list([(part.page_ids, part.pages) for part in parts])
-        unknown = [Attribute(np.zeros(len(part), np.int32), ("",)) for part in parts]
-        attributes = {}
-        for name in dict.fromkeys(name for part in parts for name in part.attributes):
-            columns = (
-                p.attributes.get(name, blank) for p, blank in zip(parts, unknown, strict=True)
-            )
-            attributes[name] = Attribute(*in_one_list([(c.codes, c.values) for c in columns]))
-        sizes = [part.page_views for part in parts]
+        sizes, counts = [part.page_views for part in parts], [len(part) for part in parts]
+        has_outcomes = any(part.outcomes is not None for part in parts)
         return cls(
             page_ids,
             offsets_of(np.concatenate([part.lengths for part in parts])),
             pages,
             np.concatenate(times) if times else None,
-            attributes,
+            _stacked_columns([part.attributes for part in parts], counts),
             all(part.in_click_order for part in parts),
             ~np.concatenate([part.finished for part in parts]),
             _stacked_marks([part.inserted for part in parts], sizes),
             Actions.stacked([part.actions for part in parts], sizes),
             Errors.stacked([part.errors for part in parts], sizes),
             _stacked_marks([part.seen_before for part in parts], sizes),
+            np.concatenate([part.outcome_codes for part in parts]) if has_outcomes else None,
+            _stacked_columns([part.own_ids for part in parts], counts),
         )
 
     def _positions(self, chosen: NDArray[Any]) -> Ints:
@@ -351,6 +381,8 @@ class Sessions:
             self.actions.following(views, self.page_views),
             self.errors.following(views, self.page_views),
             None if self.seen_before is None else self.seen_before[views],
+            None if self.outcomes is None else self.outcomes[rows],
+            {name: column.select(rows) for name, column in self.own_ids.items()},
         )
 
     def has_page(self, page: str) -> bool:
@@ -419,8 +451,19 @@ class Sessions:
         position = {page: number for number, page in enumerate(pages)}
         return np.array([position.get(page, -1) for page in self.pages], np.int32)[self.page_ids]
 
+    @property
+    def descriptions(self) -> dict[str, Attribute]:
+        """What a table shows about each session: its own ids, its outcome and its attributes."""
+        columns = dict(self.own_ids)
+        if self.outcomes is not None:
+            columns["outcome"] = Attribute.of(map(MEANINGS.__getitem__, self.outcomes.tolist()))
+        return columns | {
+            f"{name} (as written)" if name in columns else name: column
+            for name, column in self.attributes.items()
+        }
+
     def to_frame(self) -> "pd.DataFrame":
-        """One row for each page view: session, step, page, time where known, and attributes."""
+        """One row for each page view: session, step, page, time where known, and `descriptions`."""
         import pandas as pd
 
         session = self.session_index
@@ -433,7 +476,7 @@ class Sessions:
             columns["time"] = pd.to_datetime(self.times, unit="us", utc=True)
         if not self.requested.all():
             columns["inserted"] = ~self.requested
-        for name, attribute in self.attributes.items():
+        for name, attribute in self.descriptions.items():
             values = pd.Categorical.from_codes(attribute.codes[session], pd.Index(attribute.values))
             columns.setdefault(name, values)
         return pd.DataFrame(columns)
@@ -467,6 +510,17 @@ class Sessions:
         return pd.DataFrame(
             {"session": session, "step": views - self.offsets[session], "page": pages}
         )
+
+
+def _stacked_columns(
+    tables: Sequence[Mapping[str, Attribute]], sizes: Sequence[int]
+) -> dict[str, Attribute]:
+    unknown = [Attribute(np.zeros(size, np.int32), ("",)) for size in sizes]
+    stacked = {}
+    for name in dict.fromkeys(name for table in tables for name in table):
+        columns = (table.get(name, blank) for table, blank in zip(tables, unknown, strict=True))
+        stacked[name] = Attribute(*in_one_list([(c.codes, c.values) for c in columns]))
+    return stacked
 
 
 def _stacked_marks(marks: Sequence[Bools | None], sizes: Sequence[int]) -> Bools | None:

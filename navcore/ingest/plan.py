@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import msgspec
 
+from navcore.core.outcomes import Meaning
 from navcore.core.settings.input import COLUMN_ROLES
 from navcore.core.wording import counted, listed
 
@@ -23,7 +24,7 @@ _SHOWN_ROLES = ("request", *COLUMN_ROLES, "address")
 class ReadPlan(msgspec.Struct, frozen=True, kw_only=True):
     """Detection writes it, and conversion only follows it.
 
-    It holds names of columns, and never a value from the file.
+    It holds names of columns, and no value from the file but the words for outcomes.
     """
 
     file: str
@@ -38,6 +39,10 @@ class ReadPlan(msgspec.Struct, frozen=True, kw_only=True):
     # The column behind each session attribute, and why each other column is not used.
     attributes: dict[str, str] = {}
     left_out: dict[str, str] = {}
+    # What each value of the outcome column means. "" is a blank.
+    outcomes: dict[str, Meaning] = {}
+    # The column behind each id that the analyst may see.
+    own_ids: dict[str, str] = {}
     # For a role, the name of a function in `formats.presets.DECODERS`.
     decoders: dict[str, str] = {}
     # A strftime layout, or one of the kinds in `formats.times`.
@@ -86,6 +91,13 @@ def describe_plans(plans: Iterable[ReadPlan]) -> list[str]:
     ] + passed_over
 
 
+def _outcome_words(plan: ReadPlan) -> str:
+    values = defaultdict(list)
+    for value, meaning in plan.outcomes.items():
+        values[meaning].append(value or "a blank")
+    return ", ".join(f"{listed(own, 'or')} means {meaning}" for meaning, own in values.items())
+
+
 def _description(plan: ReadPlan) -> str:
     roles = [
         f"{role} = {' + '.join(plan.columns_of(role)[:3])}"
@@ -98,6 +110,7 @@ def _description(plan: ReadPlan) -> str:
     remarks = {
         plan.format: True,
         ", ".join(roles): roles,
+        _outcome_words(plan): plan.outcomes,
         f"dates are {plan.date_order}": plan.date_order,
         f"times are in {plan.time_zone}": plan.time_zone != "UTC",
         "no times, so the rows give the order": not has_order,

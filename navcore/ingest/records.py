@@ -24,13 +24,15 @@ from navcore.ingest.plan import ReadPlan
 #   is_asset, is_feed, is_download, is_frame, is_scripted, is_prefetch, is_robot
 #               Boolean, true where the record itself says so
 #   is_navigation, is_html   Boolean, null where the record does not say
+#   outcome     Int8     a code of core.outcomes, the same in every row of an attempt
 #   still_open, inserted   Boolean, in exported sessions
 #   actions, errors        JSON text, in exported sessions
 #   user        text     the account that a server logged; null where there is none
 #   event       text     a named event; `url` is then the page on which it happened, if known
 #   method, agent, referrer, host, address: text
-# Session attributes follow as text columns whose names start with ATTRIBUTE.
-ATTRIBUTE = "attribute:"
+# Session attributes follow as text columns whose names start with ATTRIBUTE, and the file's own
+# ids as text columns whose names start with OWN_ID.
+ATTRIBUTE, OWN_ID = "attribute:", "id:"
 MOST_EXAMPLES = 5
 # An event's `row` is its file's number times this, plus its place in the file.
 ROWS_PER_FILE = 2**40

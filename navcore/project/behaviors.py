@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from functools import cache, partial
+from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from navcore.core.errors import InputError
+from navcore.core.outcomes import FAILURE
+from navcore.core.privacy import with_ids_on_request
 from navcore.core.result import Listing
 from navcore.core.sessions import Sessions
 from navcore.core.settings import Settings
@@ -22,9 +23,10 @@ if TYPE_CHECKING:
     from navcore.canonical.agreement import Agreement, Agreements
     from navcore.canonical.behaviors import BehaviorGroup, BehaviorGroups
     from navcore.canonical.groups import Groups
-    from navcore.canonical.links import Links
     from navcore.canonical.measures import Measure, SimilarityFunction
     from navcore.canonical.search import Search
+    from navcore.canonical.site import Site
+    from navcore.ingest.formats.side_tables import Coding
 
 
 class BehaviorAnalyses(AreaAnalyses):
@@ -73,9 +75,7 @@ class BehaviorAnalyses(AreaAnalyses):
 
     @property
     def has_failed_attempts(self) -> bool:
-        from navcore.canonical.groups import outcomes
-
-        return bool(outcomes(self.selected)[1].any())
+        return bool((self.selected.outcome_codes == FAILURE).any())
 
     def compare_sizes(self, group: int = 0) -> Listing:
         """How the fit changes with the number of behaviors.
@@ -144,9 +144,9 @@ class BehaviorAnalyses(AreaAnalyses):
 
     def coding_sheet(self) -> pd.DataFrame:
         """A table of the attempts, with the coder and the group left blank for a person to fill."""
-        from navcore.canonical.agreement import coding_sheet, codings_of
+        from navcore.canonical.coding_sheets import coding_sheet
 
-        return coding_sheet(codings_of(self.selected, self.groups(), None))
+        return coding_sheet(self._codings(), with_ids_on_request(self.sessions, self.settings))
 
     def agreement(self, column: str = "") -> Agreements:
         """How closely the cut agrees with coders, at each lambda.
@@ -155,38 +155,36 @@ class BehaviorAnalyses(AreaAnalyses):
             column: An attribute that holds one coder's groups, in place of coding sheets.
 
         Returns:
-            For each coder, the size error and the cover error, averaged over tasks.
+            For each coder, the size error and the cover error, averaged over tasks. `tasks_frame()`
+            has them for each task, and `pairs_frame()` the agreement between coders.
 
         >>> len(study.changed(group_by="task").agreement("generator_strategy").coders)
         1
         """
-        from navcore.canonical.agreement import Agreements, codings_of, compare_with_coders
+        from navcore.canonical.agreement import compare_with_coders
 
         own, sheets = self._canonical, self.contents.codings
         if column not in self.selected.attributes and (column or not sheets):
             raise InputError("Give coding sheets, or name an attribute that holds the groups.")
-        rows = (
-            sheets.rows
-            if sheets and not column
-            else tuple(codings_of(self.selected, self.groups(), column))
-        )
+        rows = sheets.rows if sheets and not column else tuple(self._codings(column))
         return self._result(
             ("agreement", rows, own.cost, self._links_key),
-            lambda: Agreements(compare_with_coders(rows, self._measure(own), self._progress)),
+            lambda: compare_with_coders(rows, self._measure(own), self._progress),
         )
 
     def cut_beside(self, coder: Agreement, task: str) -> BehaviorGroup:
         """The cut of the paths that a coder sorted for one task, at that coder's best lambda."""
         from navcore.canonical.search import Search
+        from navcore.canonical.site import Site
 
         groups = coder.groupings[task].values()
-        paths = Sessions.from_paths(path for group in groups for path in group)
+        coded = [path for group in groups for path in group]
+        paths = Sessions.from_paths(coded, {"task": [task] * len(coded)})
         own = CanonicalSettings(
             method="cut", lambda_=coder.best_lambda, cost=self._canonical.cost, unexplained_above=1
         )
-        search = Search(
-            task, paths, np.arange(len(paths)), self._measure(own), own, self._lazy_links()
-        )
+        numbers = np.arange(len(paths))
+        search = Search(task, Site(paths, numbers), numbers, self._measure(own), own)
         return search.run(own).made_with(self.settings.changed(canonical=own))
 
     @property
@@ -208,10 +206,12 @@ class BehaviorAnalyses(AreaAnalyses):
         from navcore.canonical.measures import GivenSimilarity
 
         own = self._resolved(settings.canonical)
-        places = range(len(self._groups(own)))[:most_groups]
+        groups = self._groups(own)
+        places = range(len(groups))[:most_groups]
 
         def find(measure: Measure) -> BehaviorGroups:
             found = BehaviorGroups()
+            found.note = groups.note
             for place in places:
                 activity = f"Finding behaviors: group {place + 1:,} of {len(places):,}"
                 self._progress(place / len(places), activity)
@@ -220,7 +220,7 @@ class BehaviorAnalyses(AreaAnalyses):
 
         if similarity is not None:
             return find(GivenSimilarity(similarity, self.selected)).made_with(settings)
-        if len(places) == 1:
+        if len(places) == 1 and not groups.note:
             return BehaviorGroups([self._group(own, 0)]).made_with(settings)
         key = ("all behaviors", own, self._links_key, places)
         return self._kept(key, lambda: find(self._measure(own))).made_with(settings)
@@ -228,30 +228,36 @@ class BehaviorAnalyses(AreaAnalyses):
     def _resolved(self, own: CanonicalSettings) -> CanonicalSettings:
         return own.changed(reaching=self._viewed(own.reaching)) if own.reaching else own
 
-    def _links(self) -> Links:
-        return self._lazy_links()()
+    def _codings(self, attribute: str = "") -> list[Coding]:
+        from navcore.canonical.coding_sheets import codings_of
+        from navcore.canonical.search import set_apart
 
-    def _lazy_links(self) -> Callable[[], Links]:
-        """Results in the cache hold this, so it holds neither the project nor the cache."""
-        from navcore.canonical.search import site_links
+        own = self._canonical
+        by_task = (
+            own.changed(group_by="task") if self.selected.is_study and not own.group_by else own
+        )
+        is_usable = set_apart(self.selected, own) == 0
+        return codings_of(self._site(), self._groups(by_task), is_usable, attribute)
 
-        given, sessions = self.contents.links, self.selected
+    def _site(self) -> Site:
+        from navcore.canonical.site import Site
 
-        def prepare() -> Callable[[], Links]:
+        def prepare() -> Site:
+            given = self.contents.links
             listed = self._named_alike(given.dataset(self.settings.sessions))[1] if given else None
-            return cache(partial(site_links, sessions, listed))
+            return Site(self.selected, self.session_numbers, listed)
 
-        return self._kept(("links", self._links_key), prepare)
+        return self._kept(("site", self._links_key), prepare)
 
     def _measure(self, own: CanonicalSettings) -> Measure:
         from navcore.canonical.measures import LinkCost, UnitCost
 
-        return LinkCost(self._links()) if own.cost == "link" else UnitCost()
+        return LinkCost(self._site().links) if own.cost == "link" else UnitCost()
 
     def _groups(self, own: CanonicalSettings) -> Groups:
         from navcore.canonical.groups import split_into_groups
 
-        key = ("groups", own.group_by, own.reaching)
+        key = ("groups", own.group_by, own.reaching, own.smallest_group)
         return self._kept(key, lambda: split_into_groups(self.selected, own))
 
     def _new_search(self, own: CanonicalSettings, place: int, measure: Measure) -> Search:
@@ -260,8 +266,7 @@ class BehaviorAnalyses(AreaAnalyses):
         groups = self._groups(own)
         if place not in range(len(groups)):
             raise InputError(f"The groups are numbered from 0 to {len(groups) - 1}.")
-        members = groups.members(place)
-        return Search(groups.name(place), self.selected, members, measure, own, self._lazy_links())
+        return Search(groups.name(place), self._site(), groups.members(place), measure, own)
 
     def _search(self, own: CanonicalSettings, place: int) -> Search:
         """It keeps its distances, so another k or lambda is quick."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from navcore.core.arrays import Floats
+from navcore.core.privacy import with_ids_on_request
 from navcore.core.result import Listing
 from navcore.core.wording import counted, listed
 from navcore.ingest.io.source import Source
@@ -139,7 +140,8 @@ class Description(ProjectState):
 
     def to_frame(self) -> pd.DataFrame:
         """The selected sessions, with one row for each page view."""
-        return self.selected.to_frame()
+        views = with_ids_on_request(self.selected, self.settings).to_frame()
+        return views.assign(session=self.session_numbers[views["session"]])
 
     def to_dict(self) -> dict[str, Any]:
         """What `navcore sessions --json` prints."""

@@ -9,7 +9,7 @@ from navcore.core.progress import Progress
 from navcore.core.sessions import Sessions
 from navcore.core.settings import Settings
 from navcore.core.wording import listed
-from navcore.ingest.formats.side_tables import read_codings, read_links
+from navcore.ingest.formats.side_tables import read_coding_sheets, read_links
 from navcore.ingest.io.source import Source
 from navcore.project.contents import NAMING_KEYS, CodingSheets, Contents
 from navcore.project.data import Cluster, Data, Input, Raw, with_paths_opened
@@ -84,10 +84,15 @@ def links_from(given: "str | Path | Source | Iterable[Sequence[str]]") -> Data:
     return replace(Data.of(links, ""), names=tuple(file.name for file in files) or ("a list",))
 
 
-def codings_from(sheets: Iterable[str | Path | Source]) -> CodingSheets:
-    files = _sources(sheets)
-    rows = tuple(row for file in files for row in read_codings(file))
-    return CodingSheets(listed([file.name for file in files]), rows)
+def codings_from(
+    sheets: Iterable[str | Path | Source], sessions: Sessions, earlier: CodingSheets | None
+) -> CodingSheets:
+    from navcore.canonical.coding_sheets import with_sheets
+
+    files, (name, rows) = _sources(sheets), earlier or ("", ())
+    filled = [sheet for file in files for sheet in read_coding_sheets(file)]
+    names = dict.fromkeys(filter(None, [*name.split(", "), *(file.name for file in files)]))
+    return CodingSheets(", ".join(names), with_sheets(rows, filled, sessions))
 
 
 def _rows(given: Iterable[Sequence[str]]) -> Iterable[Sequence[str]]:

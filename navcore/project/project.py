@@ -157,23 +157,25 @@ class Project(Description, FindingAnalyses, PredictionAnalyses):
         """
         linked = self._with(links=None if links is None else links_from(links))
         if links is not None:
-            linked.changed(segment=DEFAULTS.segment)._links()
+            _ = linked.changed(segment=DEFAULTS.segment)._site().links
         return linked
 
     def with_codings(self, *sheets: str | Path | Source) -> Self:
-        """Give coders' groupings of the paths, for `agreement`.
+        """Add coders' groupings of the paths, for `agreement`.
 
         Args:
-            sheets: Filled-in copies of `coding_sheet`, or none to remove them.
+            sheets: Filled-in copies of `coding_sheet` as CSV or xlsx, or none to remove all.
 
         Returns:
-            A new project.
+            A new project. Raises InputError if a sheet is for other data.
 
         >>> study.coding_sheet().assign(group="all").to_csv("sheet.csv")
         >>> study.with_codings("sheet.csv").side_inputs
         {'codings': 'sheet.csv'}
         """
-        return self._with(codings=codings_from(sheets) if sheets else None)
+        return self._with(
+            codings=codings_from(sheets, self.sessions, self.contents.codings) if sheets else None
+        )
 
     def reporting_to(self, progress: Progress) -> Self:
         """The same project, whose long work calls `progress` with the share done and a text."""

@@ -9,7 +9,13 @@ import numpy as np
 
 from navcore.core.arrays import Ints
 from navcore.core.errors import InputError
-from navcore.core.privacy import shareable, shareable_segment, withheld_columns
+from navcore.core.privacy import (
+    shareable,
+    shareable_segment,
+    with_ids_on_request,
+    with_shared_columns,
+    withheld_columns,
+)
 from navcore.core.sessions import Sessions
 from navcore.core.settings import DEFAULTS
 from navcore.project.behaviors import BehaviorAnalyses
@@ -24,8 +30,11 @@ if TYPE_CHECKING:
 class Sharing(GoalAnalyses, BehaviorAnalyses):
     def export_sessions(self, suffix: str, positions: Ints | None = None) -> bytes:
         """The selected sessions, or those at `positions`, as a .jsonl, .csv or .parquet file."""
-        sessions = self.selected if positions is None else self.selected.select(np.sort(positions))
-        return export_sessions(sessions, suffix, self.settings.privacy.shared_columns)
+        sessions, numbers = self.selected, self.session_numbers
+        if positions is not None:
+            sessions, numbers = sessions.select(rows := np.sort(positions)), numbers[rows]
+        sessions = with_shared_columns(sessions, self.settings.privacy)
+        return export_sessions(with_ids_on_request(sessions, self.settings), suffix, numbers)
 
     def export_automaton(self, suffix: str) -> bytes:
         """The automaton as a .json, .dot or .csv file."""

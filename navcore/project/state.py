@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from navcore.areas.areas import Areas, areas_of
+from navcore.core.arrays import Ints
 from navcore.core.cache import Cache, Value
 from navcore.core.errors import InputError
 from navcore.core.ledger import Ledger
@@ -18,7 +19,7 @@ from navcore.core.settings.segments import SegmentSettings
 from navcore.core.settings.sessions import SessionSettings
 from navcore.project.contents import NAMING_KEYS, Contents
 from navcore.project.data import Data
-from navcore.project.segments import narrowed
+from navcore.project.segments import members, narrowed
 from navcore.sessionize.dataset import Dataset
 from navcore.sessionize.page_names import NamedSessions, name_pages, with_the_same_ids
 
@@ -33,8 +34,9 @@ class _Stage:
     token: object = field(default_factory=object)
 
     def or_earlier(self, earlier: "_Stage | None") -> "_Stage":
-        """A setting that changes no session keeps every result."""
-        return earlier if earlier and earlier.sessions == self.sessions else self
+        """A setting that changes no session keeps every result. The digest does not cover ids."""
+        has_ids = self.sessions.own_ids or (earlier and earlier.sessions.own_ids)
+        return earlier if earlier and earlier.sessions == self.sessions and not has_ids else self
 
 
 class ProjectState:
@@ -60,6 +62,11 @@ class ProjectState:
     def selected(self) -> Sessions:
         """The sessions in the segment, which every analysis works on."""
         return self._selected.sessions
+
+    @property
+    def session_numbers(self) -> Ints:
+        """For each of `selected`, its place in `sessions`. Tables and downloads call it by that."""
+        return self._kept("numbers", lambda: members(self.sessions, self._segment(), self._areas))
 
     @property
     def ledger(self) -> Ledger:

@@ -10,6 +10,7 @@ import msgspec
 
 from navcore.core.errors import InputError
 from navcore.core.ledger import Ledger
+from navcore.core.privacy import with_ids_on_request
 from navcore.core.settings import Settings
 from navcore.ingest.io.source import Source
 from navcore.ingest.plan import ReadPlan
@@ -67,7 +68,9 @@ def project_bytes(contents: Contents) -> bytes:
             data.names,
             tuple(sorted(data.fingerprints)),
             dataset.kind,
-            store_sessions(dataset.sessions, Arrays(arrays, role)),
+            store_sessions(
+                with_ids_on_request(dataset.sessions, contents.settings), Arrays(arrays, role)
+            ),
             replace(dataset.ledger, examples={}),
             dataset.plans,
             dataset.page_names,

@@ -1,5 +1,6 @@
 """Sessions inside a project file: their texts in the manifest, and their numbers as arrays."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from navcore.core.arrays import Bools, Ints, offsets_of
 from navcore.core.occurrences import ACTION_KINDS, Actions, Errors, Occurrences
+from navcore.core.outcomes import MEANINGS
 from navcore.core.sessions import Attribute, Sessions
 
 Table = TypeVar("Table", bound=Occurrences)
@@ -51,6 +53,7 @@ class StoredSessions(msgspec.Struct):
     in_click_order: bool
     actions: tuple[str, ...]
     errors: tuple[str, ...]
+    own_ids: dict[str, tuple[str, ...]] = {}
 
 
 def store_sessions(sessions: Sessions, arrays: Arrays) -> StoredSessions:
@@ -65,16 +68,25 @@ def store_sessions(sessions: Sessions, arrays: Arrays) -> StoredSessions:
             arrays.put(_column_name(folder, name, column), column)
     if sessions.times is not None:
         arrays.put("time_steps.i8", np.diff(sessions.times, prepend=0))
-    for number, attribute in enumerate(sessions.attributes.values()):
-        arrays.put(f"attribute_{number}.i4", attribute.codes)
+    if sessions.outcomes is not None:
+        arrays.put("outcomes.i1", sessions.outcomes)
     return StoredSessions(
         sessions.pages,
-        {name: attribute.values for name, attribute in sessions.attributes.items()},
+        _stored_columns(sessions.attributes, "attribute", arrays),
         sessions.times is not None,
         sessions.in_click_order,
         sessions.actions.names,
         sessions.errors.names,
+        _stored_columns(sessions.own_ids, "id", arrays),
     )
+
+
+def _stored_columns(
+    columns: Mapping[str, Attribute], kind: str, arrays: Arrays
+) -> dict[str, tuple[str, ...]]:
+    for number, column in enumerate(columns.values()):
+        arrays.put(f"{kind}_{number}.i4", column.codes)
+    return {name: column.values for name, column in columns.items()}
 
 
 def restore_sessions(stored: StoredSessions, arrays: Arrays) -> Sessions:
@@ -87,6 +99,14 @@ def restore_sessions(stored: StoredSessions, arrays: Arrays) -> Sessions:
     def mark(name: str) -> Bools | None:
         return arrays.get(name, views) > 0 if arrays.has(name) else None
 
+    def columns(texts: dict[str, tuple[str, ...]], kind: str) -> dict[str, Attribute]:
+        return {
+            name: Attribute(arrays.codes(f"{kind}_{number}.i4", count, values), values)
+            for number, (name, values) in enumerate(texts.items())
+        }
+
+    outcomes = arrays.get("outcomes.i1", count) if arrays.has("outcomes.i1") else None
+    _require(outcomes is None or bool(np.isin(outcomes, [*MEANINGS]).all()), "an outcome is odd")
     actions = _restored(Actions(), "actions", stored.actions, arrays, views)
     _require(bool(np.isin(actions.kinds, range(len(ACTION_KINDS))).all()), "an action has no kind")
     return Sessions(
@@ -94,16 +114,15 @@ def restore_sessions(stored: StoredSessions, arrays: Arrays) -> Sessions:
         offsets,
         stored.pages,
         np.cumsum(arrays.get("time_steps.i8", views)) if stored.has_times else None,
-        {
-            name: Attribute(arrays.codes(f"attribute_{number}.i4", count, values), values)
-            for number, (name, values) in enumerate(stored.attributes.items())
-        },
+        columns(stored.attributes, "attribute"),
         stored.in_click_order,
         arrays.get("still_open.u1", count) > 0,
         mark("inserted.u1"),
         actions,
         _restored(Errors(), "errors", stored.errors, arrays, views),
         mark("seen_before.u1"),
+        outcomes,
+        columns(stored.own_ids, "id"),
     )
 
 

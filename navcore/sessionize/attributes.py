@@ -1,10 +1,13 @@
 """What describes each session: its device, its source, and the columns of the file."""
 
+from dataclasses import replace
+
 import polars as pl
 
-from navcore.core.sessions import Attribute
+from navcore.core.outcomes import UNKNOWN
+from navcore.core.sessions import Attribute, Sessions
 from navcore.ingest.io.categories import per_distinct, tally
-from navcore.ingest.records import ATTRIBUTE
+from navcore.ingest.records import ATTRIBUTE, OWN_ID
 from navcore.sessionize import agents, sources
 from navcore.sessionize.page_urls import encoded
 
@@ -39,11 +42,32 @@ def session_attributes(
         if entries[STAFF].any():
             columns[STAFF] = entries[STAFF].replace_strict({True: "yes", False: "no"})
     if given := [name for name in views.columns if name.startswith(ATTRIBUTE)]:
-        by_session = views.group_by(pl.col("first").cum_sum(), maintain_order=True)
-        values = by_session.agg(pl.col(given).first(ignore_nulls=True))
+        values = _first_values(views, given)
         for name in given:
             column = values[name] if are_final else _in_one_spelling(values[name])
             columns[name.removeprefix(ATTRIBUTE)] = column
+    return _not_blank(columns)
+
+
+def as_attempts(sessions: Sessions, views: pl.DataFrame) -> Sessions:
+    """With their outcomes and the file's own ids. An attempt at a task is never still open."""
+    if names := [name for name in views.columns if name.startswith(OWN_ID)]:
+        ids = _first_values(views, names)
+        own_ids = _not_blank({name.removeprefix(OWN_ID): ids[name] for name in names})
+        sessions = replace(sessions, own_ids=own_ids)
+    if "outcome" in views.columns:
+        outcomes = _first_values(views, ["outcome"])["outcome"].fill_null(UNKNOWN)
+        sessions = replace(sessions, outcomes=outcomes.to_numpy())
+    is_stored = "still_open" in views.columns
+    return replace(sessions, still_open=None) if sessions.is_study and not is_stored else sessions
+
+
+def _first_values(views: pl.DataFrame, names: list[str]) -> pl.DataFrame:
+    by_session = views.group_by(pl.col("first").cum_sum(), maintain_order=True)
+    return by_session.agg(pl.col(names).first(ignore_nulls=True))
+
+
+def _not_blank(columns: dict[str, pl.Series]) -> dict[str, Attribute]:
     attributes = {name: Attribute(*encoded(column)) for name, column in columns.items()}
     return {name: found for name, found in attributes.items() if found.values != ("",)}
 

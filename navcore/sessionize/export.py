@@ -1,42 +1,29 @@
 """Sessions as JSON lines, CSV or Parquet. `navcore.ingest.formats.exported` reads each back."""
 
 import io
-from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from navcore.core.arrays import Ints
 from navcore.core.errors import InputError
 from navcore.core.occurrences import ACTION_KINDS, Actions, Errors
-from navcore.core.output import FORMULA_START, write_file
-from navcore.core.privacy import with_shared_columns
+from navcore.core.outcomes import MEANINGS
+from navcore.core.output import FORMULA_START
 from navcore.core.sessions import Sessions
-from navcore.core.settings.sessions import PrivacySettings
 from navcore.ingest.formats.exported import LISTS, TIME_LAYOUT, VERSION, VERSION_FIELD, as_json
-from navcore.ingest.records import ATTRIBUTE
+from navcore.ingest.records import ATTRIBUTE, OWN_ID
 from navcore.sessionize.page_urls import encoded
 
 SUFFIXES = (".jsonl", ".csv", ".parquet")
 _UTC = pl.Datetime("us", "UTC")
 
 
-def save_sessions(sessions: Sessions, path: str | Path, shared_columns: Sequence[str] = ()) -> None:
-    """Write sessions to a file that Navcore reads back.
-
-    Args:
-        sessions: What to write.
-        path: A name that ends in .jsonl, .csv or .parquet, which chooses the format.
-        shared_columns: Attributes to write beside those that are known to be harmless.
-    """
-    write_file(path, export_sessions(sessions, Path(path).suffix.lower(), shared_columns))
-
-
-def export_sessions(sessions: Sessions, suffix: str, shared_columns: Sequence[str] = ()) -> bytes:
+def export_sessions(sessions: Sessions, suffix: str, numbers: Ints) -> bytes:
+    """Everything that `sessions` hold, each under its number."""
     if suffix not in SUFFIXES:
         raise InputError(f"Sessions can be saved as {', '.join(SUFFIXES)}.")
-    sessions = with_shared_columns(sessions, PrivacySettings(shared_columns=tuple(shared_columns)))
-    views, lists = _views(sessions), _lists(sessions)
+    views, lists = _views(sessions, numbers), _lists(sessions, numbers)
     buffer = io.BytesIO()
     if suffix != ".parquet":
         views = views.with_columns(pl.col("^time$").dt.to_string(TIME_LAYOUT))
@@ -108,7 +95,7 @@ def _items(views: pl.DataFrame, name: str) -> pl.DataFrame:
     )
 
 
-def _lists(sessions: Sessions) -> dict[str, pl.DataFrame]:
+def _lists(sessions: Sessions, numbers: Ints) -> dict[str, pl.DataFrame]:
     actions, errors = sessions.actions, sessions.errors
     times = pl.Series(actions.times).cast(_UTC).dt.to_string(TIME_LAYOUT)
     columns = {
@@ -129,15 +116,16 @@ def _lists(sessions: Sessions) -> dict[str, pl.DataFrame]:
     for name, views in (("actions", actions.views), ("errors", errors.views)):
         if len(views):
             session = sessions.session_index[views]
-            places = {"view": views, "session": session, "step": views - sessions.offsets[session]}
+            steps = views - sessions.offsets[session]
+            places = {"view": views, "session": numbers[session], "step": steps}
             lists[name] = pl.DataFrame(places).with_columns(**columns[name])
     return lists
 
 
-def _views(sessions: Sessions) -> pl.DataFrame:
+def _views(sessions: Sessions, numbers: Ints) -> pl.DataFrame:
     session = sessions.session_index
     columns = {
-        "session": pl.Series(session),
+        "session": pl.Series(numbers[session]),
         "page": pl.Series(sessions.pages, dtype=pl.String).gather(sessions.page_ids),
     }
     columns["still_open"] = pl.Series(~sessions.finished[session])
@@ -145,8 +133,11 @@ def _views(sessions: Sessions) -> pl.DataFrame:
         columns["time"] = pl.Series(sessions.times).cast(_UTC)
     if not sessions.requested.all():
         columns["inserted"] = pl.Series(~sessions.requested)
-    for name, attribute in sessions.attributes.items():
-        columns[ATTRIBUTE + name] = pl.Series(attribute.values).gather(attribute.codes[session])
+    if sessions.outcomes is not None:
+        columns["outcome"] = pl.Series(sessions.outcomes[session]).replace_strict(MEANINGS)
+    for kind, table in ((OWN_ID, sessions.own_ids), (ATTRIBUTE, sessions.attributes)):
+        for name, column in table.items():
+            columns[kind + name] = pl.Series(column.values).gather(column.codes[session])
     return pl.DataFrame(columns).select(
         pl.lit(VERSION).alias(VERSION_FIELD), pl.all(), in_click_order=sessions.in_click_order
     )

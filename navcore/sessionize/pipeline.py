@@ -14,7 +14,7 @@ from navcore.core.settings.sessions import SessionSettings
 from navcore.core.threads import both
 from navcore.ingest.records import MOST_EXAMPLES, Inventory, Records
 from navcore.sessionize import sources, splitting
-from navcore.sessionize.attributes import session_attributes
+from navcore.sessionize.attributes import as_attempts, session_attributes
 from navcore.sessionize.census import Census
 from navcore.sessionize.dataset import Dataset, PageNames, Routes
 from navcore.sessionize.export import exported_actions, exported_errors
@@ -63,7 +63,7 @@ def ready_made(records: Records, settings: SessionSettings, routes: Routes) -> D
     # Each view is a record here, whether or not it was once inserted.
     ledger = _ledger([], inventory, len(views), 0)
     return Dataset(
-        sessions,
+        as_attempts(sessions, views),
         "export" if is_export else "sequences",
         ledger,
         inventory.plans,
@@ -123,7 +123,7 @@ def assemble(
         still_open=still_open,
     )
     return Dataset(
-        sessions,
+        as_attempts(sessions, views),
         "events",
         ledger,
         inventory.plans,

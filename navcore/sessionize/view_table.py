@@ -4,13 +4,16 @@ import numpy as np
 import polars as pl
 
 from navcore.core.arrays import Bools, Ints
-from navcore.ingest.records import ATTRIBUTE
+from navcore.ingest.records import ATTRIBUTE, OWN_ID
 from navcore.sessionize import urls
 from navcore.sessionize.record_kinds import Kind
 from navcore.sessionize.splitting import Views
 from navcore.sessionize.timeline import Timeline, run_starts
 
-_COLUMNS = rf"^(url|event|host|visitor|user|agent|referrer|address|value|row|{ATTRIBUTE}(?s:.*))$"
+_COLUMNS = (
+    "^(url|event|host|visitor|user|agent|referrer|address|value|row|outcome|"
+    f"({ATTRIBUTE}|{OWN_ID})(?s:.*))$"
+)
 
 
 def view_table(views: Views, timeline: Timeline, is_staff: Bools) -> pl.DataFrame:

@@ -9,18 +9,13 @@ import navcore
 from navcore import InputError, Sessions, Settings
 from navcore.canonical.agreement import (
     agreement_errors,
-    coding_sheet,
-    codings_of,
-    compare_with_coders,
 )
 from navcore.canonical.cut import canonical_cut
 from navcore.canonical.details import align, path_map
 from navcore.canonical.detours import Detours
-from navcore.canonical.groups import split_into_groups
 from navcore.canonical.links import Links
 from navcore.canonical.measures import LinkCost, UnitCost
-from navcore.core.output import table_csv
-from navcore.ingest.formats.side_tables import read_codings, read_links
+from navcore.ingest.formats.side_tables import read_links
 from navcore.ingest.io.source import Source
 from navcore.samples import GENERATOR_LABELS
 
@@ -143,7 +138,7 @@ def test_the_studys_strategies_are_found_and_failed_attempts_left_out(study):
     strategies, outcomes = (
         np.array(study.attributes[name].texts()) for name in (GENERATOR_LABELS, "success")
     )
-    for group in navcore.canonical_behaviors(study, group_by="task"):
+    for group in navcore.canonical_behaviors(study, group_by="task", drop_failed=True):
         kept = group.numbers[group.compared]
         assert group.failed == (outcomes[group.numbers] == "no").sum()
         assert (
@@ -222,9 +217,10 @@ def test_alignments_and_detours():
         steps = align("abcde", path)
         assert [s.page for s in steps if s.edit != "skipped"] == list(path)
         assert sum(s.edit != "same" for s in steps) == edit_distance("abcde", path)
-    links = Links(Sessions.from_paths([list("abacdef"), list("af")]))
-    assert Detours.of("abacdef", links).reasons == ["1 backtrack", "6 clicks where 1 would do"]
-    assert Detours.of("cde", links).reasons == []
+    clicks = Links(Sessions.from_paths([list("abacdef"), list("af")])).clicks_to(["f", "nowhere"])
+    assert [clicks(page) for page in ("a", "b", "d", "nowhere")] == [1, 2, 2, None]
+    assert Detours.of("abacdef", 1).reasons == ["1 backtrack", "6 clicks where 1 would do"]
+    assert Detours.of("cde", 2).reasons == []
 
 
 def test_the_map_keeps_distances_that_fit_a_plane():
@@ -242,19 +238,8 @@ def test_the_papers_agreement_example():
     )
 
 
-def test_a_coding_sheet_goes_out_and_comes_back(study):
-    codings = codings_of(
-        study,
-        split_into_groups(study, Settings().canonical.changed(group_by="task")),
-        GENERATOR_LABELS,
-    )
-    sheet = table_csv(coding_sheet(codings))
-    assert (
-        read_codings(Source("sheet", sheet))
-        == read_codings(Source("sheet", b"Title\n\n" + sheet[3:].replace(b",", b";")))
-        == codings
-    )
-    (agreement,) = compare_with_coders(codings, UnitCost())
+def test_the_cut_agrees_best_with_planted_strategies_between_the_extremes(study):
+    (agreement,) = navcore.load(study).agreement(GENERATOR_LABELS).coders
     assert agreement.best.overall < min(agreement.errors[[0, -1], 2]) / 2
 
 
@@ -280,8 +265,21 @@ def test_the_cover_on_public_data(public, files, reference):
     assert navcore.canonical_behaviors(first, k=10)[0].mean_distance <= reference
 
 
-def test_a_partial_attempt_leaves_the_other_outcomes_known():
-    paths = [["a", "b"]] * 6 + [["a", "c"]] * 3 + [["a", "d"]]
-    outcomes = ["Success"] * 6 + ["fail"] * 3 + ["partial"]
-    (group,) = navcore.canonical_behaviors(Sessions.from_paths(paths, {"outcome": outcomes}))
-    assert group.failed == 3
+def test_a_few_stray_sessions_are_no_route_but_a_common_shortcut_is():
+    def reasons(shortcuts):
+        paths = [list("abcdefg")] * 100 + [list("abg")] * shortcuts
+        group = navcore.canonical_behaviors(Sessions.from_paths(paths), k=1)[0]
+        return group.detours(group.behaviors[0])
+
+    assert (reasons(15), reasons(40)) == ([], ["6 clicks where 2 would do"])
+
+
+def test_small_groups_are_left_out_where_there_are_many():
+    paths = [["a", "z"]] * 10 + [["b", "z"]] * 9 + [[str(n), "z"] for n in range(150)]
+    project = navcore.load(Sessions.from_paths(paths), group_by="entry-last")
+    found = project.canonical_behaviors()
+    assert [group.name for group in found] == ["a → z"]
+    assert found.note == "Left out: 151 groups of at most 9 sessions, with 159 in all."
+    assert len(project.canonical_behaviors(smallest_group=1)) == 152
+    with pytest.raises(InputError, match="None of the 152 groups has 11 sessions"):
+        project.canonical_behaviors(smallest_group=11)

@@ -13,13 +13,12 @@ import pytest
 from helpers import BROWSER, START, load_texts, log_line, navcore_json, paths_in, run_navcore
 from ingest.test_formats import COMBINED, CSV, EXPECTED, FILES, ISO, at, lines, zipped
 
-from navcore import InputError, Settings
+from navcore import InputError, Project, Settings
 from navcore.ingest.io import source
 from navcore.ingest.io.source import Source
 from navcore.ingest.plan import describe_plans
 from navcore.ingest.preview import preview_of
 from navcore.ingest.read import read_sources
-from navcore.sessionize.export import export_sessions
 
 APACHE_TIME = "%d/%b/%Y:%T +0000"
 ERROR_LOG = '2025/03/10 10:00:00 [error] 7#7: *1 open() failed, request: "GET /x HTTP/1.1"\n'
@@ -392,7 +391,7 @@ def test_a_correction_for_one_file_does_not_stop_another():
 
 
 def test_an_export_cut_inside_a_row_is_refused():
-    content = export_sessions(load_texts(CSV).sessions, ".csv")
+    content = load_texts(CSV).export_sessions(".csv")
     for lost in range(2, len(content.splitlines()[-1])):
         with pytest.raises(InputError, match="damaged"):
             load_texts(content[:-lost])
@@ -403,7 +402,9 @@ def test_page_rules_leave_an_exports_names_as_they_are():
     sessions = load_texts(
         log_line("/shuttle/missions/1") + log_line("/shuttle/x"), **rules
     ).sessions
-    assert paths_in(export_sessions(sessions, ".csv"), **rules) == [["/shuttle/missions", "/other"]]
+    assert paths_in(Project(sessions).export_sessions(".csv"), **rules) == [
+        ["/shuttle/missions", "/other"]
+    ]
 
 
 def test_a_last_block_without_a_visitor_follows_the_plan(monkeypatch):

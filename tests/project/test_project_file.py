@@ -48,9 +48,7 @@ def shop_lines():
 
 
 def test_a_project_opens_whole(shop, tmp_path):
-    (tmp_path / "sheet.csv").write_text(
-        "task,path,coder,group\nT,/ → /cart,one,A\nT,/ → /faq,one,B\n"
-    )
+    shop.coding_sheet()[:2].assign(coder="one", group=["A", "B"]).to_csv(tmp_path / "sheet.csv")
     project = (
         shop.changed(goal=GOAL, funnels=[{"steps": ["/cart", GOAL]}], first_day="2025-03-10")
         .with_test_set(shop.sessions[-900:])

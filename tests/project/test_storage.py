@@ -16,7 +16,6 @@ from navcore import InputError, Sessions, Settings
 from navcore.automata.storage import export_automaton
 from navcore.core.output import table_csv, write_file
 from navcore.core.settings.models import AUTOMATON_NAMES
-from navcore.sessionize.export import export_sessions
 
 # Files that released versions wrote. They are never regenerated.
 STORED = Path(__file__).parents[1] / "stored"
@@ -109,7 +108,7 @@ def test_no_csv_cell_can_run_as_a_formula():
     table = pd.DataFrame({"=name": ["+1", "ok"], "number": [-1, 2]})
     assert table_csv(table).decode("utf-8-sig").split() == ["'=name,number", "'+1,-1", "ok,2"]
     for content in (
-        export_sessions(AWKWARD, ".csv"),
+        navcore.load(AWKWARD).export_sessions(".csv"),
         export_automaton(navcore.learn(AWKWARD), ".csv"),
     ):
         cells = [

@@ -70,8 +70,10 @@ class CanonicalSettings(Section, frozen=True):
     solver: Literal["low-rank", "cvxpy"] = "low-rank"
     cost: Literal["unit", "link"] = "unit"
     group_by: str = ""
+    # Smaller groups are left out. 0 means 10 where there are more than 100 groups, and else 1.
+    smallest_group: Annotated[int, Meta(ge=0)] = 0
     reaching: str = ""
-    drop_failed: bool = True
+    drop_failed: bool = False
     unexplained_above: Annotated[float, Meta(ge=0, le=1)] = 0.6
 
 

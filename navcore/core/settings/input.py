@@ -29,6 +29,10 @@ class InputSettings(Section, frozen=True):
     count_column: str = ""
     task_column: str = ""
     outcome_column: str = ""
+    # What these values of the outcome column mean, whatever their words suggest. "" is a blank.
+    success_values: tuple[str, ...] = ()
+    failure_values: tuple[str, ...] = ()
+    unknown_values: tuple[str, ...] = ()
     value_column: str = ""
     attribute_columns: tuple[str, ...] = ()
     header_row: Literal["auto", "first", "none"] = "auto"
@@ -38,10 +42,14 @@ class InputSettings(Section, frozen=True):
     # Of the times in a table that name none.
     time_zone: str = "UTC"
     log_format: str = ""
+    # The file's own participant and session ids go into downloads. A study's are always on screen.
+    keep_ids: bool = False
 
     def for_any_file(self) -> "InputSettings":
         """Without what describes the layout of particular files."""
-        return InputSettings(date_order=self.date_order, time_zone=self.time_zone)
+        return InputSettings(
+            date_order=self.date_order, time_zone=self.time_zone, keep_ids=self.keep_ids
+        )
 
     def chosen_columns(self) -> dict[str, str]:
         """The roles for which a column, or none, is named."""

@@ -8,17 +8,15 @@ from navcore.core.settings.input import InputSettings
 from navcore.ingest.detect.column_names import SEGMENT_OF, is_nested, plain, ranks_of
 from navcore.ingest.detect.roles import DATE, Roles, is_request_log, named_column
 from navcore.ingest.formats.cells import SAMPLE_ROWS, mostly
+from navcore.ingest.formats.owners import ADDRESS
 from navcore.ingest.formats.presets import Preset
 
 MAX_VALUES = 50
 _LONGEST_VALUE = 200
 _ID_NAME = r"(\b|_)(?i:[gu]?u?ids?|idf[av]|token|secret|password|hash)$|[a-z]I[dD]$|^id[A-Z_]"
 _FREE_TEXT_NAME = r"(?i)comment|feedback|remark|description|message|(\b|_)(notes?|query|keywords?)$"
-# E-mail, IPv4 and IPv6 addresses, URLs and phone numbers.
-_ADDRESS = (
-    r"\S@\S+\.\w|\d+\.\d+\.\d+\.\d+|^[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]+$|://|"
-    r"^\+?[\d ()-]{10,}\d$"
-)
+# With URLs and phone numbers.
+_ADDRESS = ADDRESS + r"|://|^\+?[\d ()-]{10,}\d$"
 # Columns that would have played one of these roles, had a better one not been there.
 _SAME_JOB = {"page", "request", "time", "date", "agent", "referrer", "address", "identity"}
 
@@ -42,8 +40,6 @@ def choose_attributes(
             continue
         if settings.attribute_columns:
             reason = "" if name in chosen else "not chosen"
-        elif settings.outcome_column and "outcome" in ranks_of(name):
-            reason = "not chosen"
         else:
             reason = _reason_against(cells, name, roles, preset)
         is_renamed = plain(name) in SEGMENT_OF and (preset or is_nested(name))

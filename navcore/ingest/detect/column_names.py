@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from navcore.core.outcomes import OUTCOME_NAMES
 from navcore.core.settings.input import InputSettings
 from navcore.ingest.formats.presets import PRESETS, comparable, spelled
 
@@ -42,8 +43,8 @@ _NAMES = {
         f"caseconceptname trialid trial ({_PERSON}|ga|web)?(sess|session|visit)({_ID}|index|idx)? "
         "id(visit|session|case) (journey|trace)(id|key)? case [a-z]+session(id|key|uuid)"
     ),
-    "task": "task taskid taskname",
-    "outcome": r"(task|is)?success(ful)? (task|is)?correct (task)?outcome (task|is)?completed",
+    "task": "task task(name|title|label) task(id|no|number|num|key) task(text|description|wording)",
+    "outcome": " ".join(OUTCOME_NAMES),
     "path": "pagesequence sequence clickpath journey pages pathtaken userpath steps screens clicks",
     "step": (
         "step stepnumber stepindex hitnumber sequencenumber "

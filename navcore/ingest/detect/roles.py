@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from navcore.core.settings.input import NO_COLUMN, InputSettings
+from navcore.ingest.detect.attempts import may_be_outcome
 from navcore.ingest.detect.column_names import (
     DURATION_NAME,
     ROLES,
@@ -94,7 +95,10 @@ def assign_roles(
             if found := _by_name(views, "page", cells.columns):
                 roles["page"] = found
     for role in ROLES:
-        if role not in roles and (found := _by_name(cells, role, free())):
+        left = free()
+        if role == "outcome":
+            left = [n for n in left if role in ranks_of(n) and may_be_outcome(cells[n], roles)]
+        if role not in roles and (found := _by_name(cells, role, left)):
             roles[role] = found
     if "visitor" not in chosen:
         _drop_shared_ids(cells, roles)

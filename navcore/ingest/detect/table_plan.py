@@ -7,6 +7,7 @@ import polars as pl
 from navcore.core.errors import InputError
 from navcore.core.settings.input import InputSettings
 from navcore.ingest.detect import times
+from navcore.ingest.detect.attempts import outcome_meanings, own_id_columns
 from navcore.ingest.detect.attributes import choose_attributes
 from navcore.ingest.detect.column_names import DURATION_NAME, TIME_NAME, plain
 from navcore.ingest.detect.roles import DATE_ALONE, assign_roles, column_list
@@ -39,6 +40,10 @@ def draft_plan(table: Table, settings: InputSettings, file_name: str) -> ReadPla
         further_columns={role: tuple(names[1:]) for role, names in roles.items() if names[1:]},
         attributes=attributes,
         left_out=left_out,
+        outcomes=outcome_meanings(cells[roles["outcome"][0]], settings)
+        if "outcome" in roles
+        else {},
+        own_ids=own_id_columns(roles, settings),
         decoders=vendor.decoders,
         time_zone="UTC" if is_utc else settings.time_zone,
         ready_made="path" in roles,

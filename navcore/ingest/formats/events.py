@@ -4,8 +4,9 @@ import numpy as np
 import polars as pl
 
 from navcore.core.errors import InputError
+from navcore.core.outcomes import CODES, meaning_of
 from navcore.ingest.formats.cells import Table, as_lines, first_filled, only_where
-from navcore.ingest.formats.owners import hashed, owners_of
+from navcore.ingest.formats.owners import hashed, own_ids, owners_of
 from navcore.ingest.formats.presets import DECODERS
 from navcore.ingest.formats.requests import method_and_url, request_details
 from navcore.ingest.formats.sequences import split_paths
@@ -68,7 +69,7 @@ def convert_rows(cells: pl.DataFrame, plan: ReadPlan) -> tuple[pl.DataFrame, pl.
     table = _attributes(cells, plan).with_columns(**events)
     has_page = pl.any_horizontal(pl.col("^(url|event)$").is_not_null())
     readable = table.select(pl.all_horizontal(has_page, pl.col("^time$").is_not_null()))
-    return _with_final_outcomes(table, plan), readable.to_series()
+    return _with_outcomes(_with_final_outcomes(table, plan), plan), readable.to_series()
 
 
 def times_as_written(cells: pl.DataFrame, plan: ReadPlan) -> pl.Series | None:
@@ -134,21 +135,39 @@ def _amounts(texts: pl.Series) -> pl.Series:
 
 def _attributes(cells: pl.DataFrame, plan: ReadPlan) -> pl.DataFrame:
     return pl.DataFrame(height=len(cells)).with_columns(
-        cells[column].cast(pl.String).alias(ATTRIBUTE + name)
-        for name, column in plan.attributes.items()
+        *(
+            cells[column].cast(pl.String).alias(ATTRIBUTE + name)
+            for name, column in plan.attributes.items()
+        ),
+        *own_ids(cells, plan),
     )
+
+
+def _outcome_attribute(plan: ReadPlan) -> str:
+    column = plan.columns.get("outcome")
+    return next((ATTRIBUTE + name for name, own in plan.attributes.items() if own == column), "")
+
+
+def _with_outcomes(rows: pl.DataFrame, plan: ReadPlan) -> pl.DataFrame:
+    if not (name := _outcome_attribute(plan)):
+        return rows
+    known = {value.casefold(): meaning for value, meaning in plan.outcomes.items()}
+
+    def codes(values: pl.Series) -> pl.Series:
+        # The plan of a log is made from a sample, which may lack a rare value.
+        found = (known.get(v.casefold()) or meaning_of(v, plan.columns["outcome"]) for v in values)
+        return pl.Series([CODES[meaning] for meaning in found], dtype=pl.Int8)
+
+    return rows.with_columns(outcome=per_distinct(rows[name], codes))
 
 
 def _with_final_outcomes(events: pl.DataFrame, plan: ReadPlan) -> pl.DataFrame:
     """Tools that log the outcome at each step say "not yet" until the last."""
-    names = [
-        name for name, column in plan.attributes.items() if column == plan.columns.get("outcome")
-    ]
-    if not names or "session" not in events.columns:
+    if not (name := _outcome_attribute(plan)):
         return events
     place = pl.int_range(pl.len()) * (-1 if plan.row_order == "newest-first" else 1)
     order = [*events.select("^time$", r"^step\d$").columns, place]
-    outcome = pl.col(ATTRIBUTE + names[0]).sort_by(order).last(ignore_nulls=True)
+    outcome = pl.col(name).sort_by(order).last(ignore_nulls=True)
     return events.with_columns(outcome.over(events.select("^(visitor|session)$").columns))
 
 
@@ -163,7 +182,7 @@ def convert_paths(
         pages = (only_where(step != "NA", step) for step in steps)
         paths = pl.select(pl.concat_str(pages, separator="\t", ignore_nulls=True)).to_series()
     rows, readable = (
-        _attributes(cells, plan).with_columns(*carried, path=paths),
+        _with_outcomes(_attributes(cells, plan), plan).with_columns(*carried, path=paths),
         paths.is_not_null(),
     )
     if "count" in plan.columns:

@@ -7,9 +7,11 @@ from contextlib import contextmanager
 import polars as pl
 
 from navcore.core.errors import InputError
+from navcore.core.outcomes import CODES, UNKNOWN
+from navcore.core.sessions import Attribute, outcomes_among
 from navcore.ingest.io.source import Source
 from navcore.ingest.plan import ReadPlan
-from navcore.ingest.records import ATTRIBUTE, Batch
+from navcore.ingest.records import ATTRIBUTE, OWN_ID, Batch
 
 VERSION_FIELD = "navcore_sessions"
 VERSION = 2
@@ -85,8 +87,11 @@ def from_views(views: pl.DataFrame, file_name: str) -> tuple[ReadPlan, Batch]:
             _is_true("still_open"),
             _is_true("^inserted$"),
             *(_checked_list(views[name]) for name in LISTS if name in views.columns),
-            pl.col(f"^{ATTRIBUTE}.*$").cast(pl.String),
+            pl.col(f"^({ATTRIBUTE}|{OWN_ID}).*$").cast(pl.String),
+            pl.col("^outcome$").replace_strict(CODES, default=UNKNOWN, return_dtype=pl.Int8),
         )
+        if (views[VERSION_FIELD].cast(pl.String) == "1").all():
+            events = _with_outcomes_of_version_1(events)
         in_order = views.select(_is_true("in_click_order").all()).item()
     is_whole = pl.all_horizontal(pl.col("^(session|url|time)$").is_not_null())
     plan = ReadPlan(
@@ -94,6 +99,18 @@ def from_views(views: pl.DataFrame, file_name: str) -> tuple[ReadPlan, Batch]:
     )
     lost = events.filter(~is_whole).select(text=pl.col("url").fill_null(""))
     return plan, Batch(events.filter(is_whole), lost)
+
+
+def _with_outcomes_of_version_1(events: pl.DataFrame) -> pl.DataFrame:
+    """It has them only as an attribute."""
+    outcomes = outcomes_among(
+        {
+            column.name.removeprefix(ATTRIBUTE): Attribute.of(column.fill_null(""))
+            for column in events
+            if column.name.startswith(ATTRIBUTE)
+        }
+    )
+    return events if outcomes is None else events.with_columns(outcome=outcomes)
 
 
 def _checked_list(texts: pl.Series) -> pl.Series:

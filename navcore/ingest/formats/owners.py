@@ -1,4 +1,4 @@
-"""Whose each event of a table is: its visitor and its session, as hashes."""
+"""Whose each event of a table is: its visitor and its session."""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,6 +8,7 @@ from navcore.ingest.formats.cells import first_filled, only_where
 from navcore.ingest.formats.requests import first_address, visitor_of
 from navcore.ingest.io.categories import new_categories, per_distinct
 from navcore.ingest.plan import ReadPlan
+from navcore.ingest.records import OWN_ID
 
 _NO_ID = [
     *("", "-", "-1", "\\N", "null", "NULL", "None", "NaN", "nan", "N/A", "#N/A", "(not set)"),
@@ -15,6 +16,8 @@ _NO_ID = [
 ]
 # An id this long was drawn at random, and so is unique across visitors.
 _RANDOM_ID_LENGTH = 20
+# E-mail, IPv4 and IPv6 addresses.
+ADDRESS = r"\S@\S+\.\w|\d+\.\d+\.\d+\.\d+|^[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]+$"
 
 
 def owners_of(columns: Mapping[str, Sequence[pl.Series]], plan: ReadPlan) -> dict[str, pl.Series]:
@@ -50,6 +53,14 @@ def owners_of(columns: Mapping[str, Sequence[pl.Series]], plan: ReadPlan) -> dic
         task = columns["task"][0].str.to_lowercase().hash(3)
         owners["session"] = task ^ owners.get("session", owners.get("visitor", 0))
     return owners
+
+
+def own_ids(cells: pl.DataFrame, plan: ReadPlan) -> list[pl.Series]:
+    """As the file writes them. An address is no id that Navcore keeps."""
+    ids = (
+        cells[name].cast(pl.String).alias(OWN_ID + title) for title, name in plan.own_ids.items()
+    )
+    return [only_where(~(own.is_in(_NO_ID) | own.str.contains(ADDRESS)), own) for own in ids]
 
 
 def hashed(ids: pl.Series, *blanks: str) -> pl.Series:

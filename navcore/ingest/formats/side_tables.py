@@ -2,10 +2,10 @@
 
 import csv
 import io
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from navcore.core.errors import InputError
-from navcore.core.wording import PATH_SEPARATOR
 from navcore.ingest.formats.delimited import SEPARATORS
 from navcore.ingest.formats.presets import comparable
 from navcore.ingest.io.source import Source
@@ -19,6 +19,12 @@ class Coding(NamedTuple):
     path: tuple[str, ...]
     coder: str
     group: str
+
+
+class FilledSheet(NamedTuple):
+    name: str
+    # The cells of each row that has a group, by the `comparable` names of their columns.
+    rows: list[dict[str, str]]
 
 
 def read_links(source: Source) -> list[tuple[str, str]]:
@@ -41,35 +47,37 @@ def read_links(source: Source) -> list[tuple[str, str]]:
     return links
 
 
-def read_codings(source: Source) -> list[Coding]:
-    """The rows of a coding sheet that have a group filled in."""
-    text = source.text()
+def read_coding_sheets(source: Source) -> Iterator[FilledSheet]:
+    """A file, or each sheet of a workbook that has a group filled in."""
+    tables = [(member.name, _records(member.text())) for member in source.members()]
+    sheets = [(name, records) for name, records in tables if records is not None]
+    if not sheets:
+        raise InputError(
+            f"{source.name} is not a coding sheet: it needs the columns "
+            f"{', '.join(Coding._fields)}."
+        )
+    if not any(record.get("group") for _, records in sheets for record in records):
+        raise InputError(f"No row of {source.name} has its group filled in.")
+    for name, records in sheets:
+        # People write their name once, and it holds for the rows below.
+        coder = next((record["coder"] for record in records if record.get("coder")), "")
+        for record in records:
+            record["coder"] = coder = record.get("coder") or coder
+        if filled := [record for record in records if record.get("group")]:
+            yield FilledSheet(name, filled)
+
+
+def _records(text: str) -> list[dict[str, str]] | None:
     for separator in SEPARATORS:
         rows = iter(_rows(text, separator))
         header = next(
             (names for row in rows if {"path", "group"} <= {*(names := [*map(comparable, row)])}),
             None,
         )
-        if header is None:
-            continue
-        records = (dict(zip(header, row, strict=False)) for row in rows)
-        codings = [
-            _coding(record) for record in records if record.get("group") and record.get("path")
-        ]
-        if not codings:
-            raise InputError(f"No row of {source.name} has its group filled in.")
-        return codings
-    raise InputError(
-        f"{source.name} is not a coding sheet: it needs the columns {', '.join(Coding._fields)}."
-    )
-
-
-def _coding(record: dict[str, str]) -> Coding:
-    task, session, path, coder, group = (
-        record.get(name, "").removeprefix("'") for name in Coding._fields
-    )
-    pages = tuple(page.strip() for page in path.split(PATH_SEPARATOR.strip()))
-    return Coding(task, session, pages, coder or "coder", group.casefold())
+        if header is not None:
+            cells = ([cell.removeprefix("'") for cell in row] for row in rows)
+            return [dict(zip(header, row, strict=False)) for row in cells]
+    return None
 
 
 def _rows(text: str, separator: str) -> list[list[str]]:

@@ -1,20 +1,26 @@
 """The part of the Canonical behaviors page that compares the cut with coders."""
 
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from navcore.charts import behaviors as charts
-from navcore.core.output import table_csv
+from navcore.core.output import table_csv, table_xlsx
 from navcore.core.wording import counted
 from navcore.samples import GENERATOR_LABELS, STUDY
 from navcore.ui.shell import tab
 from navcore.ui.widgets import components, files, show, work
 from navcore.ui.widgets.binding import choice
+from navcore.ui.widgets.session_table import keep_ids_switch
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from navcore.canonical.agreement import Agreement
+    from navcore.project import Project
 
 
 def agreement() -> None:
@@ -30,11 +36,15 @@ def agreement() -> None:
     with sheet:
         show.sentence(
             "Fill in the sheet's coder and group columns, giving paths of one strategy the same "
-            "group, and upload it."
+            "group, and upload it. Each further sheet is added."
         )
-        show.download(
-            "The coding sheet", lambda: table_csv(project.coding_sheet()), "coding-sheet.csv"
-        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            for label, write, suffix in (
+                ("The sheet", table_xlsx, "xlsx"),
+                ("As CSV", table_csv, "csv"),
+            ):
+                show.download(label, partial(_sheet, project, write), f"coding-sheet.{suffix}")
+            keep_ids_switch("sheet")
         files.side_input(
             "Filled-in sheets", "codings", lambda now, sheets: now.with_codings(*sheets)
         )
@@ -48,10 +58,21 @@ def agreement() -> None:
         return
     found = work.project().agreement(column)
     with chart_slot:
+        show.sentence(found.sentence)
         show.chart(charts.error_curves(found.coders), "errors")
     errors = dict.fromkeys(("size error", "cover error", "overall error"), "%.2f")
     show.table(found.to_frame(), "agreement", errors)
+    show.heading("Each task, at the coder's best lambda")
+    show.table(found.tasks_frame(), "agreement-by-task", errors)
+    if found.pairs:
+        show.heading("Between coders")
+        hint = "The index is 1 for the same grouping, whatever its names, and about 0 by chance."
+        show.table(found.pairs_frame(), "between-coders", {"adjusted Rand index": "%.2f"}, hint)
     _side_by_side(found.coders)
+
+
+def _sheet(project: "Project", write: Callable[["pd.DataFrame"], bytes]) -> bytes:
+    return write(project.coding_sheet())
 
 
 def _side_by_side(agreements: "list[Agreement]") -> None:

@@ -1,8 +1,8 @@
 """The mapping screen: how a file is read, beside the file and its first sessions."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 from zoneinfo import available_timezones
@@ -10,6 +10,7 @@ from zoneinfo import available_timezones
 import pandas as pd
 import streamlit as st
 
+from navcore.core.outcomes import CODES
 from navcore.core.settings import DEFAULTS, Settings
 from navcore.core.settings.input import NO_COLUMN
 from navcore.core.wording import path_text
@@ -18,6 +19,7 @@ from navcore.ui.shell import tab, uploads
 from navcore.ui.shell.workspace import Upload
 from navcore.ui.widgets import files, show
 from navcore.ui.widgets.binding import Binding, choice
+from navcore.ui.widgets.session_table import KEEP_IDS_HELP
 
 # Each role's label and help.
 _ROLES = {
@@ -52,6 +54,7 @@ class _Mapping:
     settings: Settings
     roles: Mapping[str, str]
     apply: Callable[[Settings], None]
+    outcomes: Mapping[str, str] = field(default_factory=dict)
 
     def bound(self, name: str, shown_as: Callable[[Any], Any] = str) -> Binding:
         def changed(value: Any) -> None:
@@ -75,8 +78,9 @@ def reading() -> None:
         mapping = _Mapping(preview, settings, preview.roles, uploads.retry_with)
     elif shown := project.preview(file):
         show.lines(project.how_read)
-        roles = next((plan.columns for plan in project.plans if plan.file == shown.file), {})
-        mapping = _Mapping(shown, project.settings, roles, uploads.correct)
+        plan = next((plan for plan in project.plans if plan.file == shown.file), None)
+        roles, outcomes = (plan.columns, plan.outcomes) if plan else ({}, {})
+        mapping = _Mapping(shown, project.settings, roles, uploads.correct, outcomes)
     else:
         show.lines(project.how_read)
         show.notice("This project was saved, so its files are read already.")
@@ -84,6 +88,7 @@ def reading() -> None:
     controls, previews = st.columns(2, gap="large")
     with controls:
         _column_controls(mapping)
+        _outcome_controls(mapping)
         _layout_controls(mapping)
     with previews:
         _start_of_file(mapping.preview)
@@ -123,6 +128,23 @@ def _column_controls(mapping: _Mapping) -> None:
         )
 
 
+def _outcome_controls(mapping: _Mapping) -> None:
+    def choose(value: str, meaning: str) -> None:
+        lists = {}
+        for kind in CODES:
+            earlier = getattr(mapping.settings.input, f"{kind}_values")
+            others = [own for own in earlier if own.casefold() != value.casefold()]
+            lists[f"{kind}_values"] = others + [value] * (kind == meaning)
+        mapping.apply(mapping.settings.with_keys(input=lists))
+
+    values = list(mapping.outcomes)
+    for start in range(0, len(values), _IN_A_ROW):
+        for column, value in zip(st.columns(_IN_A_ROW), values[start:], strict=False):
+            bound = Binding(f"outcome {value}", mapping.outcomes[value], partial(choose, value))
+            label = f"The outcome {show.literal(value)} means" if value else "A blank outcome means"
+            column.selectbox(label, format_func=str.capitalize, **bound.among(CODES))
+
+
 def _layout_controls(mapping: _Mapping) -> None:
     for column, name in zip(st.columns(_IN_A_ROW), _CHOICES, strict=True):
         label, titles = _CHOICES[name]
@@ -146,6 +168,9 @@ def _layout_controls(mapping: _Mapping) -> None:
         "Apache LogFormat or nginx log_format",
         placeholder='%h %l %u %t "%r" %>s %b',
         **mapping.bound("log_format").as_value,
+    )
+    st.toggle(
+        "Keep the file's own ids", help=KEEP_IDS_HELP, **mapping.bound("keep_ids", bool).as_value
     )
 
 

@@ -11,10 +11,14 @@ from navcore.core.arrays import Ints
 from navcore.core.wording import counted, path_text
 from navcore.ui.shell import tab
 from navcore.ui.widgets import show
-from navcore.ui.widgets.binding import choice
+from navcore.ui.widgets.binding import Binding, change, choice
 
 _ROWS, _PAGES_SHOWN = 200, 40
 _SUFFIXES = (".jsonl", ".csv", ".parquet")
+KEEP_IDS_HELP = (
+    "The file's own participant and session ids go into every download and into the saved "
+    "project. The report never has them."
+)
 
 
 def counts_table(
@@ -46,6 +50,18 @@ def counts_table(
             session_table(sessions_of(row), f"{file_name}-sessions")
 
 
+def keep_ids_switch(name: str) -> None:
+    """Beside a download. Nothing is shown where there are no ids."""
+    project = tab.current().project
+    if project.sessions.own_ids:
+        bound = Binding(
+            f"ids in {name}",
+            project.settings.input.keep_ids,
+            lambda on: change("input", keep_ids=on),
+        )
+        st.toggle("With ids", help=KEEP_IDS_HELP, **bound.as_value)
+
+
 def session_table(numbers: Ints, name: str) -> None:
     """`numbers` are places in the present sessions."""
     project = tab.current().project
@@ -61,12 +77,15 @@ def session_table(numbers: Ints, name: str) -> None:
         first = firsts[bound.value - 1]
     shown = numbers[first : first + _ROWS]
     part = sessions.select(shown)
-    table = pd.DataFrame({"session": shown})
+    table = pd.DataFrame({"session": project.session_numbers[shown]})
+    for title, ids in part.own_ids.items():
+        table[title] = ids.texts()
     if part.starts is not None:
         table["start (UTC)"] = pd.to_datetime(part.starts, unit="us")
     table["views"] = part.lengths
-    for attribute, values in part.attributes.items():
-        table[attribute if attribute not in table else f"{attribute} "] = values.texts()
+    for title, values in part.descriptions.items():
+        if title not in part.own_ids:
+            table[title if title not in table else f"{title} "] = values.texts()
     table["path"] = [
         path_text(path[:_PAGES_SHOWN]) + " …" * (len(path) > _PAGES_SHOWN) for path in part
     ]
@@ -78,6 +97,7 @@ def session_table(numbers: Ints, name: str) -> None:
         for suffix in _SUFFIXES if len(numbers) else ():
             content = partial(project.export_sessions, suffix, numbers)
             show.download(suffix[1:].upper(), content, f"{name}{suffix}")
+        keep_ids_switch(name)
     st.dataframe(
         table,
         hide_index=True,
