@@ -100,16 +100,20 @@ class _Attempts:
         return None
 
     def _candidates(self, row: dict[str, str]) -> Iterator[int]:
-        numbered = re.fullmatch(r"(\d{1,12})(\.0)?", row.get("session", ""))
-        if numbered and int(numbered[1]) < len(self._sessions):
-            yield int(numbered[1])
-        if not row.get("path"):
-            return
-        # Added data or another order of files renumbers the sessions, but own ids stay.
         own = [(ids, row[title]) for title, ids in self._ids.items() if row.get(title)]
-        if own or not row.get("session"):
-            alike = self._by_path.get(_ascii(row["path"]), [])
-            alike = [n for n in alike if all(ids[n] == given for ids, given in own)]
+
+        def has_its_ids(number: int) -> bool:
+            # A spreadsheet takes the zeros off the front of a number.
+            return all(
+                _ascii(ids[number]).lstrip("0") == _ascii(given).lstrip("0") for ids, given in own
+            )
+
+        numbered = re.fullmatch(r"(\d{1,12})(\.0)?", row.get("session", ""))
+        if numbered and (number := int(numbered[1])) < len(self._sessions) and has_its_ids(number):
+            yield number
+        # Added data or another order of files renumbers the sessions, but own ids stay.
+        if row.get("path") and (own or not row.get("session")):
+            alike = filter(has_its_ids, self._by_path.get(_ascii(row["path"]), []))
             tasks, task = self._tasks, row.get("task", "")
             yield from sorted(alike, key=lambda n: bool(tasks and not _reads_as(task, tasks[n])))
 

@@ -21,7 +21,7 @@ from navcore.canonical.measures import (
 from navcore.canonical.site import Site
 from navcore.core.arrays import Ints, largest_first
 from navcore.core.distinct_paths import DistinctPaths, distinct_paths
-from navcore.core.outcomes import FAILURE, UNKNOWN, success_of
+from navcore.core.outcomes import FAILURE, SUCCESS, UNKNOWN, success_of
 from navcore.core.sessions import Sessions
 from navcore.core.settings.analysis import CanonicalSettings
 
@@ -57,7 +57,9 @@ class Search:
     def distinct(self) -> DistinctPaths:
         """The paths of the compared sessions."""
         counts = np.bincount(self._all.places[self.compared], minlength=len(self._all.counts))
-        kept = largest_first(counts)[: np.count_nonzero(counts)]
+        # Of two paths that stand for a strategy equally well, the one that succeeds is shown.
+        successes = np.bincount(self._all.places, self.sessions.outcome_codes == SUCCESS)
+        kept = np.lexsort((-successes, -counts))[: np.count_nonzero(counts)]
         places = np.empty(len(counts), np.int64)
         places[kept] = np.arange(len(kept))
         return DistinctPaths(
