@@ -17,7 +17,7 @@ from benchmarks.interfaces import large_inputs
 from benchmarks.measuring import PUBLIC_DATA, PUBLIC_FILES, seconds, table
 
 _MSNBC = PUBLIC_DATA / PUBLIC_FILES["MSNBC"][0]
-_CHART_CLICKS = {"Automaton": ".box", "Journeys": ".stop rect"}
+_CHART_CLICKS = {"Automaton": ".box", "Journeys": ".box"}
 
 
 def every_view(folder: Path) -> None:
@@ -58,7 +58,7 @@ def _tour(browser: Browser, *files: Path) -> Iterator[tuple[str, str]]:
                 )
                 visitor.view(views[0])
             if title in _CHART_CLICKS:
-                mark = visitor.page.locator(_CHART_CLICKS[title]).nth(5 * (title == "Automaton"))
+                mark = visitor.page.locator(_CHART_CLICKS[title]).nth(5)
                 yield f"{title}: a click in the chart", seconds(_until_settled(visitor, mark.click))
         yield "Largest message to the browser", f"{visitor.largest_message / 2**20:.2f} MB"
 

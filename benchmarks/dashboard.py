@@ -153,6 +153,14 @@ class Visitor:
         with self.rerun():
             self.page.get_by_role("option", name=option).first.click()
 
+    def narrow(self, *steps: str) -> None:
+        """To the sessions that see these steps. The segment's panel must be open."""
+        for step in steps:
+            self.pick("These steps, in this order", step)
+        self.page.keyboard.press("Escape")
+        with self.rerun():
+            self.page.get_by_role("button", name="Add the rule").click()
+
     def type_date(self, label: str, day: str) -> None:
         box = self.page.get_by_test_id("stDateInput").filter(has_text=label)
         box.get_by_role("spinbutton").first.click()

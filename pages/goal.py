@@ -13,7 +13,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     pickers.goal()
     pickers.goal_value()
 
-if work.project().goal or view == "Over time":
+needs_no_goal = view == "Over time" or (view == "Funnel" and work.project().saved_funnels)
+if work.project().goal or needs_no_goal:
     parts[view](lead)
     show.aside(work.project().goal_note)
 else:

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from navcore.ui.journeys import comparison, flows
+from navcore.ui.journeys import comparison, flows, pages
 from navcore.ui.shell import frame
 from navcore.ui.widgets import binding, show, work
 
@@ -11,15 +11,10 @@ if not work.project().sessions.in_click_order:
         "that order here."
     )
 lead = st.container()
-of_a_page = {"Around a page": flows.flows, "Sub-paths and time": flows.patterns}
-row = st.container(horizontal=True, vertical_alignment="bottom")
-with row:
-    view = binding.views("journeys view", [*of_a_page, "Compare"])
-    st.space("stretch")
-
-if view in of_a_page:
-    with row:
-        page = flows.page_picker()
-    of_a_page[view](page, lead)
-else:
-    comparison.comparison(lead)
+parts = {
+    "Map": pages.map_of_the_site,
+    "Around a page": flows.around_a_page,
+    "Pages and areas": pages.table,
+    "Compare": comparison.comparison,
+}
+parts[binding.views("journeys view", list(parts))](lead)

@@ -19,6 +19,8 @@ from navcore.core.wording import REST_OF_SITE, counted, listed
 if TYPE_CHECKING:
     import pandas as pd
 
+# It follows the name of an opened area, for the pages that are not shown one by one.
+REMAINDER = " (other pages)"
 MOST_AREAS, _GROUPS_ON_A_SMALL_SITE = 12, 5
 # A site reads well page by page if so few pages have so many of its views.
 _READABLE_PAGES, _READABLE_SHARE = 20, 0.85
@@ -87,7 +89,8 @@ class Areas(Result):
 
     def colour_number(self, name: str) -> int:
         """For a page or an area. The rest of the site has no colour, which is -1."""
-        number = self.names.index(name) if name in self.names else self.number_of(name)
+        area = name.removesuffix(REMAINDER)
+        number = self.names.index(area) if area in self.names else self.number_of(name)
         return number if number < len(self.defined) else -1
 
     def to_frame(self) -> "pd.DataFrame":

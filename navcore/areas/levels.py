@@ -5,13 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from navcore.areas.areas import Areas
+from navcore.areas.areas import REMAINDER, Areas
 from navcore.core.arrays import Ints, largest_first
 from navcore.core.sessions import Sessions
 from navcore.core.settings.areas import Level
 
 PAGES_OF_AN_OPENED_AREA = 6
-_REMAINDER = " (other pages)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +25,8 @@ class Paths:
     labelled: Sessions
     # For each label that is an area, or what is left of an opened one: that area.
     areas: dict[str, str]
+    # The areas that have pages under another label.
+    divided: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, sessions: Sessions, areas: Areas, level: Level) -> "Paths":
@@ -42,12 +43,17 @@ class Paths:
             is_apart[own[: PAGES_OF_AN_OPENED_AREA + (len(own) == PAGES_OF_AN_OPENED_AREA + 1)]] = (
                 True
             )
-            labels[own] = name + _REMAINDER
-            grouped[name + _REMAINDER] = name
+            labels[own] = name + REMAINDER
+            grouped[name + REMAINDER] = name
         labels[is_apart] = np.array(sessions.pages, object)[is_apart]
         labelled = sessions.renamed(labels.tolist())
         groups = {label: grouped[label] for label in labelled.pages if not sessions.has_page(label)}
-        return cls(level, sessions, labelled, groups)
+        divided = frozenset(areas.names[number] for number in numbers[is_apart].tolist())
+        return cls(level, sessions, labelled, groups, divided)
+
+    def is_whole(self, label: str) -> bool:
+        """Whether the label stands for all of its area."""
+        return self.areas[label] not in self.divided
 
     @cached_property
     def starts(self) -> Ints:
@@ -67,7 +73,7 @@ class Paths:
             return own
         return own.keep_views(np.bincount(self.starts, minlength=own.page_views) > 0)
 
-    @property
+    @cached_property
     def repeats(self) -> Ints:
         return np.diff(self.starts, append=self.labelled.page_views)
 

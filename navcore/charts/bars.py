@@ -7,10 +7,10 @@ import plotly.graph_objects as go
 
 from navcore.charts.style import BLUE, GREY, ORANGE, RED, figure, inert
 from navcore.core.stats import Share
-from navcore.core.wording import LEAVE, OTHER, STILL_OPEN, percent
+from navcore.core.wording import LEAVE, OTHER, STILL_OPEN, distinct_labels, percent
 
 if TYPE_CHECKING:
-    from navcore.automata.profile import StateProfile
+    from navcore.maps.profile import BoxProfile
 
 _ROW_HEIGHT = 27
 
@@ -36,7 +36,8 @@ def labelled_bars(
         hovertemplate="%{customdata}<br>%{text}<extra></extra>",
     )
     chart = figure(bars, height=_ROW_HEIGHT * len(rows) + 84, x_title=x_title)
-    ticks = [inert(label, label_limit) for label in labels]
+    short = distinct_labels(labels, label_limit)
+    ticks = [inert(short[label]) for label in labels]
     chart.update_yaxes(tickvals=rows, ticktext=ticks, autorange="reversed", showgrid=False)
     chart.update_xaxes(range=[0, 1.32 * (max(values, default=0) or 1)])
     return chart.update_layout(bargap=0.28)
@@ -125,9 +126,9 @@ def _colours(labels: Mapping[str, object]) -> list[str]:
     return [{LEAVE: RED, OTHER: GREY, STILL_OPEN: GREY}.get(label, BLUE) for label in labels]
 
 
-def next_page_bars(profile: "StateProfile") -> go.Figure:
+def next_page_bars(profile: "BoxProfile") -> go.Figure:
     return share_bars(profile.next_pages, "Next page: share of views, with 95% intervals")
 
 
-def way_in_bars(profile: "StateProfile") -> go.Figure:
+def way_in_bars(profile: "BoxProfile") -> go.Figure:
     return share_bars(profile.ways_in, "Ways in: share of views, by the page before")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from html import escape
 
 from navcore.core.stats import Share
-from navcore.core.wording import percent
+from navcore.core.wording import rate_text
 from navcore.findings.model import Finding
 
 
@@ -13,14 +13,19 @@ def html_bars(shares: Iterable[tuple[str, Share]], measure: str, *, highlight: b
     rows = list(shares)
     widest = max((share.value for _, share in rows), default=0) or 1
     cells = "".join(
-        f'<div class="label">{escape(label)}</div>'
-        f'<div class="track"><i style="width:{100 * share.value / widest:.1f}%"></i></div>'
-        f'<div class="value"><b>{escape(percent(share.value))}</b> {share.hits:,} of '
-        f"{share.total:,}</div>"
+        f'<div class="label">{escape(label)}</div>{share_cells(share, widest)}'
         for label, share in rows
     )
     caption = f"<figcaption>{escape(measure)}</figcaption>"
     return f'<figure class="bars{" first" * highlight}">{cells}{caption}</figure>'
+
+
+def share_cells(share: Share, widest: float, colour: str = "") -> str:
+    style = f"width:{100 * share.value / widest:.1f}%" + f";background:{colour}" * bool(colour)
+    return (
+        f'<div class="track"><i style="{style}"></i></div><div class="value">'
+        f"<b>{escape(rate_text(share.value))}</b> {share.hits:,} of {share.total:,}</div>"
+    )
 
 
 def finding_card(number: int, finding: Finding) -> str:

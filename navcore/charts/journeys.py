@@ -1,36 +1,12 @@
-"""Charts of funnels, comparisons and what-ifs."""
+"""Charts of what-ifs."""
 
 import plotly.graph_objects as go
 
-from navcore.charts.bars import labelled_bars, paired_bars
-from navcore.charts.style import BLUE, GREY, page_colour
-from navcore.core.wording import percent
-from navcore.journeys.comparison import Comparison
-from navcore.journeys.funnel import Funnel
+from navcore.charts.bars import labelled_bars
+from navcore.charts.style import BLUE, GREY, area_colour
 from navcore.journeys.what_if import Opportunities, WhatIf
 
-MOST_SHIFTS, _MOST_PAGES = 7, 10
-
-
-def funnel_bars(funnel: Funnel) -> go.Figure:
-    bars = labelled_bars(
-        funnel.steps,
-        [share.hits for share in funnel.shares],
-        [f"{share.hits:,} · {percent(share.value)}" for share in funnel.shares],
-        [page_colour(step) for step in funnel.steps],
-        "Sessions, and share of the step before",
-        28,
-    )
-    return bars.update_layout(height=90 + 50 * len(funnel.steps))
-
-
-def shift_bars(comparison: Comparison) -> go.Figure:
-    shifts, (one, other) = comparison.shifts[:MOST_SHIFTS], comparison.sides
-    return paired_bars(
-        [shift.label for shift in shifts],
-        [(one.name, [s.one for s in shifts]), (other.name, [s.other for s in shifts])],
-        "Share of the sessions that reach the first page, with 95% intervals",
-    )
+_MOST_PAGES = 10
 
 
 def opportunity_bars(found: Opportunities) -> go.Figure:
@@ -39,7 +15,7 @@ def opportunity_bars(found: Opportunities) -> go.Figure:
         list(gains),
         list(gains.values()),
         [f"+{gain:,.{0 if gain >= 10 else 1}f}" for gain in gains.values()],
-        [page_colour(page) for page in gains],
+        [area_colour(found.area_number, page) for page in gains],
         "Goals gained with a tenth fewer exits",
         26,
     )

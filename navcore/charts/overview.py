@@ -7,11 +7,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from navcore.charts.bars import count_bars, labelled_bars
-from navcore.charts.style import BLUE, GREY, ORANGE, figure, page_colour
+from navcore.charts.style import BLUE, GREY, ORANGE, area_colour, figure
 from navcore.core.arrays import Floats, Ints, largest_first
 from navcore.core.ledger import Ledger, title_of
 from navcore.core.sessions import Sessions
 from navcore.core.wording import OTHER, duration, percent
+from navcore.journeys.overview import Overview
 
 _LONGEST, _TOP_PAGES, _MOST_BARS = 20, 8, 120
 _HOUR = 3_600_000_000
@@ -53,23 +54,24 @@ def session_lengths(sessions: Sessions) -> go.Figure:
     ).update_xaxes(type="category", tickangle=0)
 
 
-def top_pages(sessions: Sessions, page_ids: Ints, x_title: str) -> go.Figure:
+def top_pages(found: Overview, page_ids: Ints, x_title: str) -> go.Figure:
     counts = np.bincount(page_ids)
     top = {
-        sessions.pages[page]: int(counts[page])
+        found.sessions.pages[page]: int(counts[page])
         for page in largest_first(counts)[:_TOP_PAGES]
         if counts[page]
     }
     rest = {OTHER: len(page_ids) - sum(top.values())} if len(page_ids) > sum(top.values()) else {}
-    return count_bars(top | rest, x_title, [*map(page_colour, top), GREY])
+    colours = [area_colour(found.area_number, page) for page in top]
+    return count_bars(top | rest, x_title, [*colours, GREY])
 
 
-def entry_bars(sessions: Sessions) -> go.Figure:
-    return top_pages(sessions, sessions.entries, "Sessions")
+def entry_bars(found: Overview) -> go.Figure:
+    return top_pages(found, found.sessions.entries, "Sessions")
 
 
-def exit_bars(sessions: Sessions) -> go.Figure:
-    return top_pages(sessions, sessions.exits[sessions.finished], "Finished sessions")
+def exit_bars(found: Overview) -> go.Figure:
+    return top_pages(found, found.sessions.exits[found.sessions.finished], "Finished sessions")
 
 
 def time_on_page(seconds: Floats) -> go.Figure:

@@ -9,17 +9,17 @@ from typing import Any
 import plotly.graph_objects as go
 
 from navcore.automata.arrivals import Arrivals
-from navcore.automata.map import AutomatonMap
-from navcore.automata.profile import StateProfile
 from navcore.automata.transitions import Transitions
 from navcore.canonical.agreement import Agreements
 from navcore.canonical.behaviors import BehaviorGroup, BehaviorGroups
 from navcore.charts import bars, behaviors, evaluation, journeys, overview
-from navcore.charts.automaton_map import map_diagram
 from navcore.charts.cards import alignment_table, behavior_cards
+from navcore.charts.comparison import comparison_picture, shift_bars
+from navcore.charts.funnel import funnel_diagram
 from navcore.charts.html_bars import finding_cards, html_bars
 from navcore.charts.sankey import sankey
 from navcore.charts.sheets import BARS_CSS, CARDS_CSS, DIAGRAM_CSS
+from navcore.charts.site_map import map_diagram
 from navcore.charts.trend import trend_chart, trend_svg
 from navcore.core.errors import InputError
 from navcore.core.output import write_file
@@ -35,6 +35,8 @@ from navcore.journeys.goals import GoalSummary
 from navcore.journeys.overview import Overview
 from navcore.journeys.patterns import PagePatterns
 from navcore.journeys.what_if import Opportunities, WhatIf
+from navcore.maps.profile import BoxProfile
+from navcore.maps.site_map import SiteMap
 from navcore.prediction.evaluation import Evaluation
 from navcore.prediction.sweep import Sweep
 
@@ -43,6 +45,7 @@ _MOST_ROWS, _MOST_GROUPS = 15, 12
 _FRAME_CSS = (
     ".navcore{background:#fff;color:#1c2733;padding:.8rem 1rem;border-radius:8px;max-width:70rem;"
     "font:14px/1.45 system-ui,sans-serif}.navcore table{color:inherit}"
+    ".navcore .dataframe :is(td,th){padding:.15rem .6rem;text-align:right}"
 )
 
 
@@ -122,14 +125,6 @@ def _transition_bars(result: Transitions) -> str:
     return html_bars(shares, "The busiest transitions, as shares of the visits to their state")
 
 
-def _shift_bars(result: Comparison) -> str:
-    names = [side.name for side in result.sides]
-    return "".join(
-        html_bars(zip(names, (shift.one, shift.other), strict=True), shift.label, highlight=True)
-        for shift in result.shifts[: journeys.MOST_SHIFTS]
-    )
-
-
 def _arrival_bars(result: Arrivals) -> str:
     return "".join(
         html_bars(
@@ -139,11 +134,6 @@ def _arrival_bars(result: Arrivals) -> str:
         )
         for one in result.standing[:_MOST_ROWS]
     )
-
-
-def _funnel_bars(result: Funnel) -> str:
-    shares = (Share(share.hits, result.total) for share in result.shares)
-    return html_bars(zip(result.steps, shares, strict=True), "Share of sessions that get this far")
 
 
 def _what_if_bars(result: WhatIf) -> str:
@@ -182,13 +172,13 @@ _WITHOUT_SCRIPT = ("diagram", "cards", "bars")
 # The first is the default.
 _PICTURES: dict[type, dict[str, Callable[[Any], str | go.Figure]]] = {
     Overview: {
-        "entries": lambda result: overview.entry_bars(result.sessions),
-        "exits": lambda result: overview.exit_bars(result.sessions),
+        "entries": overview.entry_bars,
+        "exits": overview.exit_bars,
         "lengths": lambda result: overview.session_lengths(result.sessions),
         "over time": _over_time,
     },
-    AutomatonMap: {"diagram": map_diagram},
-    StateProfile: {
+    SiteMap: {"diagram": map_diagram, "times": lambda found: map_diagram(found, times=True)},
+    BoxProfile: {
         "bars": lambda result: html_bars(result.next_pages.items(), "Next page: share of views"),
         "next pages": bars.next_page_bars,
         "ways in": bars.way_in_bars,
@@ -217,11 +207,11 @@ _PICTURES: dict[type, dict[str, Callable[[Any], str | go.Figure]]] = {
     Agreements: {"errors": lambda result: behaviors.error_curves(result.coders)},
     Flows: {"diagram": sankey},
     PagePatterns: {"time": lambda result: overview.time_on_page(result.seconds)},
-    Funnel: {"bars": _funnel_bars, "chart": journeys.funnel_bars},
+    Funnel: {"diagram": funnel_diagram},
     GoalSummary: {"bars": _route_bars},
     WhatIf: {"bars": _what_if_bars, "chart": journeys.what_if_bars},
     Opportunities: {"chart": journeys.opportunity_bars},
     Trend: {"diagram": trend_svg, "chart": trend_chart},
-    Comparison: {"bars": _shift_bars, "chart": journeys.shift_bars},
+    Comparison: {"diagram": comparison_picture, "bars": shift_bars},
     Findings: {"cards": finding_cards},
 }

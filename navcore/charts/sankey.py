@@ -3,8 +3,16 @@
 from collections import Counter
 from html import escape
 
-from navcore.charts.style import GREY, RED, page_colour
-from navcore.core.wording import LEAVE, OTHER, counted, percent, shortened
+from navcore.charts.diagram import clickable, diagram
+from navcore.charts.style import GREY, RED, area_colour
+from navcore.core.wording import (
+    LEAVE,
+    clicks_away,
+    counted,
+    distinct_labels,
+    percent,
+    repeats_text,
+)
 from navcore.journeys.flows import Flows, Stop
 
 _WIDTH, _FLOW_HEIGHT, _BAR, _TOP = 1100, 300, 11, 26
@@ -17,17 +25,12 @@ def selections(flows: Flows) -> list[tuple[int, ...]]:
 
 
 def stop_name(stop: Stop) -> str:
-    return (
-        counted(stop.pages, "other page") if stop.label == OTHER and stop.pages > 1 else stop.label
-    )
+    return f"{stop.pages:,} others" if stop.pages > 1 else stop.label
 
 
-def step_name(step: int) -> str:
-    return (
-        f"{counted(abs(step), 'click')} {'before' if step < 0 else 'after'}"
-        if step
-        else "first view"
-    )
+def step_name(step: int, level: str = "pages") -> str:
+    text = clicks_away(step) if step else "first view"
+    return text if level == "pages" else text.replace("click", "step")
 
 
 def sankey(flows: Flows, selected: int | None = None) -> str:
@@ -42,7 +45,8 @@ def sankey(flows: Flows, selected: int | None = None) -> str:
         bottoms[stop.step] += round(max(stop.sessions * scale, _LABEL_HEIGHT)) + _GAP
 
     shapes = [
-        f'<text class="step" x="{place * pitch + 2:.0f}" y="13">{step_name(step)}</text>'
+        f'<text class="step" x="{place * pitch + 2:.0f}" y="13">'
+        f"{step_name(step, flows.level.name)}</text>"
         for place, step in enumerate(steps)
     ]
     leaving, entering = [0.0] * len(stops), [0.0] * len(stops)
@@ -56,33 +60,32 @@ def sankey(flows: Flows, selected: int | None = None) -> str:
             f"{stop_name(stops[source])} → {stop_name(stops[target])}: {counted(count, 'session')}"
         )
         shapes.append(
-            f'<path class="band{" chosen" * (key == selected)}" data-key="{key}" '
-            f'fill="{_colour(outer)}" '
+            f"<path {clickable(key, 'band', selected)} "
+            f'fill="{_colour(flows, outer)}" '
             f'd="M{x0:.1f},{y0:.1f}C{middle:.1f},{y0:.1f} {middle:.1f},{y1:.1f} '
             f"{x1:.1f},{y1:.1f}v{height:.2f}"
             f"C{middle:.1f},{y1 + height:.2f} {middle:.1f},{y0 + height:.2f} "
             f'{x0:.1f},{y0 + height:.2f}z"><title>{escape(title)}</title></path>'
         )
-    room = int((pitch - 24) / 6.6)
+    labels = distinct_labels(map(stop_name, stops), int((pitch - 30) / 6.9))
     for key, (stop, (x, y)) in enumerate(zip(stops, corners, strict=True)):
         hint = " (click to open)" * (stop.pages > 1)
         shapes.append(
-            f'<g class="stop{" chosen" * (key == selected)}" data-key="{key}" tabindex="0" '
-            f'role="button" transform="translate({x:.1f},{y:.1f})">'
+            f'<g {clickable(key, "stop", selected)} transform="translate({x:.1f},{y:.1f})">'
             f"<title>{escape(stop_name(stop))}: {counted(stop.sessions, 'session')}{hint}</title>"
-            f'<rect width="{_BAR}" height="{max(stop.sessions * scale, 1.5):.1f}" rx="2" '
-            f'fill="{_colour(stop)}"/>'
+            f'<rect class="bar" width="{_BAR}" '
+            f'height="{max(stop.sessions * scale, 1.5):.1f}" rx="2" '
+            f'fill="{_colour(flows, stop)}"/>'
             f'<text class="title" x="{_BAR + 5}" y="11">'
-            f"{escape(shortened(stop_name(stop), room))}{' +' * bool(hint)}</text>"
+            f"{escape(labels[stop_name(stop)])}{' +' * bool(hint)}</text>"
             f'<text class="count" x="{_BAR + 5}" y="24">{stop.sessions:,} · '
-            f"{escape(percent(stop.sessions / total))}</text></g>"
+            f"{escape(percent(stop.sessions / total))} {repeats_text(stop.repeats)}</text></g>"
         )
-    return (
-        f'<div class="diagram sankey"><svg viewBox="0 0 {_WIDTH} {_TOP + max(bottoms.values())}" '
-        'style="min-width:800px" role="group" '
-        f'aria-label="Where sessions came from and went">{"".join(shapes)}</svg></div>'
-    )
+    height = _TOP + max(bottoms.values())
+    return diagram("".join(shapes), _WIDTH, height, "Where sessions came from and went", "sankey")
 
 
-def _colour(stop: Stop) -> str:
-    return page_colour(stop.label) if stop.pages == 1 else RED if stop.label == LEAVE else GREY
+def _colour(flows: Flows, stop: Stop) -> str:
+    if stop.pages == 1:
+        return area_colour(flows.area_number, stop.label)
+    return RED if stop.label == LEAVE else GREY

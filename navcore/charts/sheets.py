@@ -1,8 +1,8 @@
-"""The style sheets of the diagrams, the cards and the bars."""
+"""The style sheets of the diagrams, the cards and the bars, and the diagrams' script."""
 
 from pathlib import Path
 
-BARS_CSS, CARDS_CSS, DIAGRAM_CSS = (
-    Path(__file__).with_name(f"{name}.css").read_text("utf-8")
-    for name in ("bars", "cards", "diagram")
+BARS_CSS, CARDS_CSS, DIAGRAM_CSS, DIAGRAM_JS = (
+    Path(__file__).with_name(name).read_text("utf-8")
+    for name in ("bars.css", "cards.css", "diagram.css", "diagram.js")
 )

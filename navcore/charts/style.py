@@ -1,8 +1,6 @@
 """One palette and one look for every chart."""
 
 import html
-import re
-import zlib
 from collections.abc import Callable
 from typing import Any
 
@@ -47,12 +45,6 @@ def area_colour(area_number: Callable[[str], int], name: str) -> str:
     """The colour of an area, or of a page's area. `area_number` is that of a result."""
     number = area_number(name)
     return GREY if number < 0 else _PAGE_PALETTE[number % len(_PAGE_PALETTE)]
-
-
-def page_colour(page: str) -> str:
-    """By the page's section, and by its name alone, so that it is the same on every chart."""
-    section = re.split(r"[/_]", page.lstrip("/"))[0] if "/" in page else page
-    return _PAGE_PALETTE[zlib.crc32(section.encode("utf-8", "replace")) % len(_PAGE_PALETTE)]
 
 
 def inert(text: str, limit: int = 300) -> str:

@@ -22,6 +22,7 @@ from navcore.cli.options import (
     Protocol,
     Scheduler,
     Scratch,
+    Segment,
     SettingsFile,
     TestData,
     Timeout,
@@ -308,17 +309,71 @@ def report(
 def funnel(
     files: Files,
     steps: Annotated[
-        str, Option(help="Pages or actions with commas between. Default: the funnel to the goal.")
+        str,
+        Option(
+            help="Pages, areas or actions with commas between. Default: the funnel to the goal."
+        ),
     ] = "",
+    any_order: Annotated[bool, Option("--any-order", help="The steps count in any order.")] = False,
+    name: Annotated[str, Option(help="A funnel that is saved in the settings.")] = "",
+    by: Annotated[str, Option(help="Split it by this column.")] = "",
+    segment: Segment = None,
     goal: Goal = None,
     timeout: Timeout = None,
     settings: SettingsFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Count the sessions that take some steps in order."""
-    with opened(files, settings, timeout, goal=goal) as project:
-        result = project.funnel([step.strip() for step in steps.split(",") if step.strip()])
+    """Count the sessions that take some steps, and see where the others go."""
+    with opened(files, settings, timeout, goal=goal, in_segment=segment) as project:
+        result = project.funnel(
+            project.steps_in(steps), name=name, any_order=any_order or None, by=by
+        )
     summaries.of_funnel(result).print(as_json)
+
+
+@app.command()
+def pages(
+    files: Files,
+    out: Annotated[Path | None, Option(help="Save the table as .csv.")] = None,
+    segment: Segment = None,
+    goal: Goal = None,
+    timeout: Timeout = None,
+    settings: SettingsFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the site's areas and pages, with their views, exits, times and goal rates."""
+    with opened(
+        files, settings, timeout, out=out, suffixes=[".csv"], goal=goal, in_segment=segment
+    ) as project:
+        table = project.pages()
+        if out:
+            write_file(out, table_csv(table.to_frame()))
+    summaries.of_pages(table, project.areas()).print(as_json)
+
+
+@app.command()
+def compare(
+    files: Files,
+    by: Annotated[str, Option(help="A column. Without it, the groups are saved segments.")] = "",
+    group: Annotated[str | None, Option(help="A value of the column, or a saved segment.")] = None,
+    against: Annotated[str | None, Option(help="Another. Default: all other sessions.")] = None,
+    day: Annotated[str | None, Option(help="For two periods: the later one's first day.")] = None,
+    goal: Goal = None,
+    timeout: Timeout = None,
+    settings: SettingsFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Set two segments side by side or, with no group, two periods."""
+    if day and (by or group):
+        raise InputError("Compare either two groups or two periods.")
+    with opened(files, settings, timeout, goal=goal) as project:
+        if by:
+            found = project.compare(by, group, against)
+        else:
+            found = (
+                project.compare_segments(group, against) if group else project.compare_periods(day)
+            )
+    summaries.of_comparison(found).print(as_json)
 
 
 @app.command("what-if")

@@ -42,6 +42,7 @@ GoalValue = Annotated[float | None, Option(help="What one goal is worth.")]
 KeepIds = Annotated[
     bool | None, Option(help="Write the file's own participant and session ids too.")
 ]
+Segment = Annotated[str | None, Option(metavar="NAME", help="Only this saved segment.")]
 Protocol = Annotated[str | None, Option(help="last-page or every-step.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 Scratch = Annotated[Path | None, Option(help="The folder for temporary files.")]
@@ -57,6 +58,7 @@ def opened(
     suffixes: Sequence[str] = (),
     test_data: Sequence[Path] | None = None,
     links: Path | None = None,
+    in_segment: str | None = None,
     **options: Any,
 ) -> Iterator["Project"]:
     """Options win over the settings file, and that over the settings in a project file."""
@@ -76,5 +78,6 @@ def opened(
             progress=progress,
             **options,
         ).reporting_to(progress)
+        project = project.in_segment(in_segment) if in_segment else project
         project = project.with_test_set(*test_data) if test_data else project
         yield project.with_links(links) if links else project

@@ -6,20 +6,24 @@ from typing import TYPE_CHECKING
 
 from navcore.cli.terminal import Summary, aligned
 from navcore.core.ledger import Ledger, title_of
-from navcore.core.wording import LEAVE, STILL_OPEN, counted, path_text, percent
+from navcore.core.wording import LEAVE, STILL_OPEN, counted, duration, path_text, percent, rate_text
 
 if TYPE_CHECKING:
+    from navcore.areas.areas import Areas
     from navcore.automata.automaton import Automaton
     from navcore.canonical.behaviors import BehaviorGroups
     from navcore.core.result import Result
     from navcore.findings.model import Findings
+    from navcore.journeys.comparison import Comparison
     from navcore.journeys.funnel import Funnel
+    from navcore.journeys.page_table import PageTable
     from navcore.journeys.what_if import WhatIf
     from navcore.prediction.evaluation import Evaluation
     from navcore.prediction.sweep import Sweep
     from navcore.project import Project
 
-_MOST_GROUPS_PRINTED = 50
+_MOST_GROUPS_PRINTED, _MOST_PAGES_PRINTED = 50, 30
+_PAGE_COLUMNS = ["name", "pages", "views", "entries", "bounces", "exits", "errors"]
 
 
 def of_sessions(project: Project) -> Summary:
@@ -138,9 +142,37 @@ def of_behaviors(groups: BehaviorGroups) -> Summary:
 
 
 def of_funnel(funnel: Funnel) -> Summary:
-    steps = zip(funnel.steps, funnel.shares, strict=True)
-    rows = [(step, f"{share.hits:,}", percent(share.value)) for step, share in steps]
-    return _summary(funnel, [funnel.sentence, *aligned([("step", "sessions", "go on"), *rows])])
+    rows = [("step", "sessions", "go on", "typically after", *funnel.parts)]
+    for place, (step, share) in enumerate(zip(funnel.steps, funnel.shares, strict=True)):
+        seconds = [None, *funnel.seconds][place]
+        parts = (f"{len(passed[place]):,}" for _, passed in funnel.parts.values())
+        time = "" if seconds is None else duration(seconds)
+        rows.append((step, f"{share.hits:,}", percent(share.value), time, *parts))
+    drop_outs = [
+        f"Instead of going on from {step}: "
+        + ", ".join(f"{way} {len(sessions):,}" for way, sessions in ways.items())
+        for step, ways in zip(funnel.steps, funnel.drop_outs, strict=False)
+        if ways
+    ]
+    return _summary(funnel, [funnel.sentence, *aligned(rows), *drop_outs])
+
+
+def of_pages(table: PageTable, areas: Areas) -> Summary:
+    busiest = table.to_frame().head(_MOST_PAGES_PRINTED)
+    rows = [
+        (row[0], *(f"{count:,}" for count in row[1:]))
+        for row in busiest[_PAGE_COLUMNS].itertuples(index=False)
+    ]
+    lines = [areas.sentence, *aligned([tuple(_PAGE_COLUMNS), *rows])]
+    return Summary(table.to_dict() | areas.to_dict(), lines)
+
+
+def of_comparison(found: Comparison) -> Summary:
+    shares = [(own.label, own.one, own.other) for own in found.shifts]
+    shares += [(f"sees {path_text(own.pages)}", own.one, own.other) for own in found.sub_paths]
+    rows = [(label, rate_text(one.value), rate_text(other.value)) for label, one, other in shares]
+    table = aligned([("", *(side.name for side in found.sides)), *rows]) if rows else []
+    return _summary(found, [found.sentence, *table])
 
 
 def of_findings(findings: Findings) -> Summary:

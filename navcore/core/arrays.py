@@ -52,3 +52,12 @@ def heaviest(groups: Ints, weights: Ints | Floats, size: int) -> Ints:
     first = np.full(size, len(groups))
     np.minimum.at(first, groups[winners], winners)
     return np.where(first < len(groups), first, -1)
+
+
+def median_by(groups: Ints, values: Floats, size: int) -> Floats:
+    """The median of `values` in each of `size` groups, or NaN where there is none."""
+    offsets = offsets_of(np.bincount(groups, minlength=size))
+    by_value = np.argsort(values)
+    order = by_value[np.argsort(groups[by_value].astype(np.min_scalar_type(size)), kind="stable")]
+    ordered, ends = np.append(values[order], np.nan), offsets[:-1] + offsets[1:]
+    return np.where(np.diff(offsets), (ordered[(ends - 1) // 2] + ordered[ends // 2]) / 2, np.nan)

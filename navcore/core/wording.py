@@ -8,6 +8,7 @@ START = "(start)"
 LEAVE = "(leaves)"
 STILL_OPEN = "(log ends)"
 OTHER = "(other pages)"
+NOT_GIVEN = "(not given)"
 REST_OF_SITE = "(rest of the site)"
 PATH_SEPARATOR = " → "
 
@@ -22,6 +23,11 @@ def percent(share: float) -> str:
     if 0 < share < 0.005:
         return "<1%"
     return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def rate_text(share: float) -> str:
+    """With a decimal where it is small, so that 1.5% and 2.4% stay apart."""
+    return f"{share:.1%}" if 0.0005 <= share < 0.0995 else percent(share)
 
 
 def amount(value: float) -> str:
@@ -88,6 +94,11 @@ def _from_the_difference(names: list[str], limit: int) -> dict[str, str]:
     lead = start_of((word[0] if word else "")[::-1], head - 4)[::-1]
     cut = len(same) - len(lead)
     return {name: _cut_in_the_middle("…" * bool(cut) + name[cut:], limit, head) for name in names}
+
+
+def repeats_text(mean: float) -> str:
+    """So many views in a row, on average. Empty for hardly more than one."""
+    return f"\u00d7{round(mean, 1):g}" * (mean >= 1.05)
 
 
 def clicks_away(step: int) -> str:

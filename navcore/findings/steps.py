@@ -14,9 +14,8 @@ import numpy as np
 from navcore.core.arrays import Bools, Floats, Ints, largest_first, offsets_of, take_rows
 from navcore.core.errors import InputError
 from navcore.core.sessions import Sessions
-from navcore.journeys.funnel import views_at
 from navcore.journeys.goal_names import NATURAL_END
-from navcore.journeys.steps import first_per_session
+from navcore.journeys.steps import first_per_session, views_at
 
 FEWEST_SESSIONS = 30
 _MOST_STEPS, _MOST_FUNNEL_STEPS = 100, 12

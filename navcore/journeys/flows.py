@@ -1,15 +1,17 @@
 """Where sessions were before their first view of a page, and where they went after it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from navcore.areas.levels import Paths
 from navcore.core.arrays import Ints, largest_first
 from navcore.core.result import Result
 from navcore.core.sessions import Sessions
-from navcore.core.settings.segments import FlowStop
+from navcore.core.settings.areas import Level
+from navcore.core.settings.segments import FlowStop, InFlow
 from navcore.core.stats import exit_rate
 from navcore.core.wording import LEAVE, OTHER, START, STILL_OPEN, counted, listed, percent
 
@@ -27,8 +29,12 @@ class Stop:
     step: int
     label: str
     sessions: int
-    # How many pages it stands for: none for a start or an end, several for OTHER.
+    # How many pages or areas it stands for: none for a start or an end, several for OTHER.
     pages: int
+    # For an area that can be opened, its name.
+    area: str = ""
+    # The mean views in a row.
+    repeats: float = 1.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,6 +42,7 @@ class Flows(Result):
     """Each session counts once, at its first view of `page`."""
 
     page: str
+    level: Level
     stops: list[Stop]
     # From one stop to one of the next step, by their places in `stops`.
     moves: dict[tuple[int, int], int]
@@ -85,19 +92,29 @@ class Flows(Result):
         chosen: Ints = self._sessions[np.logical_and.reduce(passes)]
         return chosen
 
+    def rule_at(self, *stops: int) -> InFlow:
+        """For `Project.where`, which then selects the sessions that pass these stops."""
+
+        def described(stop: Stop) -> FlowStop:
+            if stop.pages < 2:
+                return FlowStop(step=stop.step, labels=(stop.label,))
+            named = (own.label for own in self.stops if (own.step, own.pages) == (stop.step, 1))
+            return FlowStop(step=stop.step, labels=tuple(named), is_other=True)
+
+        passed = tuple(described(self.stops[stop]) for stop in stops)
+        return InFlow(page=self.page, stops=passed, level=self.level)
+
 
 def flows_around(
-    sessions: Sessions,
+    paths: Paths,
     page: str,
     before: int,
     after: int,
     widths: Mapping[int, int] | None = None,
-    among: Ints | None = None,
 ) -> Flows:
-    """Each step names its `widths[step]` busiest pages. `among` keeps only those sessions."""
+    """Each step names its `widths[step]` busiest pages."""
+    sessions = paths.collapsed
     views = sessions.first_views_of(sessions.id_of(page))
-    if among is not None:
-        views = views[np.isin(sessions.session_index[views], among, kind="table")]
     session_index = sessions.session_index[views]
     stops: list[Stop] = []
     places = {}
@@ -106,6 +123,10 @@ def flows_around(
         places[step] = _add_stops(
             stops, step, pages, sessions.pages, (widths or {}).get(step, DEFAULT_WIDTH)
         )
+        if paths.level.name == "areas":
+            _describe_areas(
+                stops, places[step], paths.repeats.take(views + step, mode="clip"), paths
+            )
     moves: dict[tuple[int, int], int] = {}
     for step in range(-before, after):
         present = (places[step] != _ABSENT) & (places[step + 1] != _ABSENT)
@@ -113,7 +134,15 @@ def flows_around(
         moves |= {
             divmod(int(pair), len(stops)): int(counts[pair]) for pair in np.flatnonzero(counts)
         }
-    return Flows(page, stops, moves, session_index, places)
+    return Flows(page, paths.level, stops, moves, session_index, places)
+
+
+def _describe_areas(stops: list[Stop], places: Ints, repeats: Ints, paths: Paths) -> None:
+    totals = np.bincount(places[places != _ABSENT], repeats[places != _ABSENT])
+    for place in np.flatnonzero(totals).tolist():
+        if (stop := stops[place]).pages == 1:
+            area = stop.label * (paths.areas.get(stop.label) == stop.label)
+            stops[place] = replace(stop, area=area, repeats=float(totals[place]) / stop.sessions)
 
 
 def sessions_in_flow(sessions: Sessions, page: str, stops: Sequence[FlowStop]) -> Ints:

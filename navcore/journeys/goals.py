@@ -1,4 +1,4 @@
-"""A goal, counted from the sessions: who reaches it, by which routes, and who gives up where."""
+"""A goal, counted from the sessions: who reaches it, and by which routes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,18 +10,18 @@ import numpy as np
 from navcore.core.arrays import Bools, Ints, largest_first
 from navcore.core.result import Result
 from navcore.core.sessions import Sessions
+from navcore.core.settings.journeys import FunnelSettings
 from navcore.core.stats import Share, exact_p_value
 from navcore.core.wording import counted, path_text, percent
-from navcore.journeys.funnel import passing, views_at
 from navcore.journeys.patterns import Run, commonest_runs
-from navcore.journeys.steps import first_per_session
+from navcore.journeys.steps import Steps, first_per_session, views_at
 
 if TYPE_CHECKING:
     import pandas as pd
 
 LEVEL = 0.01
 ROUTE_CLICKS, MOST_ROUTES = 4, 8
-_MOST_TRAITS = 40
+_MOST_TRAITS, _MOST_STEPS = 40, 6
 _FAIR_SHARE, _MOST = 0.15, 0.75
 
 
@@ -103,6 +103,20 @@ class Goal:
         numbers: Ints = self.sessions.session_index[views]
         return numbers
 
+    def usual_funnel(self) -> FunnelSettings:
+        """It is in any order where those who reach the goal agree on the steps but not on that."""
+        sessions, ordered = self.sessions, self.usual_steps()
+        views = sessions.first_views[0]
+        pages = sessions.page_ids[views]
+        counts = np.bincount(pages[self.reached[sessions.session_index[views]]], minlength=1)
+        common = largest_first(counts)[: _MOST_STEPS + 1]
+        common = common[counts[common] >= max(_MOST * len(self._arrivals), 1)]
+        widest_first = common[largest_first(np.bincount(pages)[common])].tolist()
+        steps = [sessions.pages[page] for page in widest_first if sessions.pages[page] != self.page]
+        if 2 * len(ordered[:-1]) >= len(steps):
+            return FunnelSettings(steps=tuple(ordered))
+        return FunnelSettings(steps=(*steps, self.page), any_order=True)
+
     def usual_steps(self) -> list[str]:
         """The pages that most sessions view on their way to the goal, in their usual order."""
         views, pages = self._views_before()
@@ -112,7 +126,7 @@ class Goal:
         ahead = self._deadlines[self.sessions.session_index[views]] - views
         common = [
             page
-            for page in largest_first(counts)[:6]
+            for page in largest_first(counts)[:_MOST_STEPS]
             if counts[page] and counts[page] >= _MOST * len(self._arrivals)
         ]
         distances = {
@@ -121,20 +135,10 @@ class Goal:
         steps: list[str] = []
         for page in distances:
             longer = sorted([*steps, page], key=lambda step: -distances[step])
-            if len(passing(self.sessions, [*longer, self.page])[-1]) >= _MOST * len(self._arrivals):
+            through = Steps.of(self.sessions, [*longer, self.page]).in_order()[-1]
+            if len(self.sessions.in_finished(through)) >= _MOST * len(self._arrivals):
                 steps = longer
         return [*steps, self.page]
-
-    def last_pages(self) -> dict[str, Ints]:
-        """The sessions that gave up, by their last page. The commonest ten."""
-        numbers = np.flatnonzero(self.gave_up)
-        exits = self.sessions.exits[numbers]
-        counts = np.bincount(exits, minlength=1)
-        return {
-            self.sessions.pages[page]: numbers[exits == page]
-            for page in largest_first(counts)[:10]
-            if counts[page]
-        }
 
     def traits(self) -> list[Trait]:
         """The attributes and earlier pages that go with reaching the goal, widest gap first."""
@@ -199,15 +203,13 @@ class GoalSummary(Result):
     rate: Share
     still_open: int
     routes: dict[tuple[str, ...], Ints]
-    # Of the sessions that gave up.
-    last_pages: dict[str, Ints]
     traits: list[Trait]
 
     @classmethod
     def of(cls, goal: Goal) -> "GoalSummary":
         routes = {run.pages: goal.sessions_on(run.pages) for run in goal.routes(MOST_ROUTES)}
         still_open = len(goal.sessions) - goal.rate.total
-        return cls(goal.page, goal.rate, still_open, routes, goal.last_pages(), goal.traits())
+        return cls(goal.page, goal.rate, still_open, routes, goal.traits())
 
     @property
     def sentence(self) -> str:

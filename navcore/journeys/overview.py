@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from navcore.core.arrays import Bools
 from navcore.core.result import Result
 from navcore.core.segments import start_days
 from navcore.core.sessions import Sessions
@@ -27,18 +28,15 @@ class Overview(Result):
 
     @classmethod
     def of(cls, sessions: Sessions) -> "Overview":
-        is_longer, days = sessions.lengths > 1, start_days(sessions)
-        seconds, period = None, None
-        if sessions.times is not None and days is not None:
-            spans = sessions.times[sessions.offsets[1:] - 1] - sessions.times[sessions.offsets[:-1]]
-            seconds = float(np.median(spans[is_longer])) / 1e6 if is_longer.any() else None
-            period = date.fromordinal(int(days.min())), date.fromordinal(int(days.max()))
+        days = start_days(sessions)
         return cls(
             sessions,
             float(np.median(sessions.lengths)),
-            float(1 - is_longer.mean()),
-            seconds,
-            period,
+            float((sessions.lengths == 1).mean()),
+            session_seconds(sessions, np.ones(len(sessions), np.bool_)),
+            None
+            if days is None
+            else (date.fromordinal(int(days.min())), date.fromordinal(int(days.max()))),
         )
 
     @property
@@ -51,16 +49,24 @@ class Overview(Result):
         )
 
     def to_frame(self) -> "pd.DataFrame":
-        """One row for each page, the most viewed first. Open sessions count as no exit."""
+        """The key figures, in one row."""
         import pandas as pd
 
-        sessions, size = self.sessions, len(self.sessions.pages)
-        table = pd.DataFrame(
-            {
-                "page": sessions.pages,
-                "views": sessions.views_per_page,
-                "entries": np.bincount(sessions.entries, minlength=size),
-                "exits": np.bincount(sessions.exits[sessions.finished], minlength=size),
-            }
-        )
-        return table.sort_values("views", ascending=False, kind="stable", ignore_index=True)
+        figures = {
+            "sessions": len(self.sessions),
+            "views": self.sessions.page_views,
+            "pages": len(self.sessions.pages),
+            "median pages": self.median_pages,
+            "one-page share": self.one_page_share,
+            "median seconds": self.median_seconds,
+        }
+        return pd.DataFrame([figures])
+
+
+def session_seconds(sessions: Sessions, among: Bools) -> float | None:
+    """The median length of those of these sessions that have two or more pages."""
+    rows = np.flatnonzero(among & (sessions.lengths > 1))
+    if sessions.times is None or not len(rows):
+        return None
+    spans = sessions.times[sessions.offsets[rows + 1] - 1] - sessions.times[sessions.offsets[rows]]
+    return float(np.median(spans)) / 1e6

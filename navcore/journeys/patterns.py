@@ -8,6 +8,7 @@ import numpy as np
 from navcore.core.arrays import Floats, Ints, largest_first
 from navcore.core.result import Result
 from navcore.core.sessions import Sessions
+from navcore.core.timing import timed_views
 from navcore.core.wording import counted, duration, path_text
 
 if TYPE_CHECKING:
@@ -111,14 +112,6 @@ def commonest_runs(sessions: Sessions, starts: Ints, length: int, most: int) -> 
 
 
 def seconds_on(sessions: Sessions, page: str) -> Floats:
-    """From each view of the page to the next view. A session's last view has no such time.
-
-    Nobody knows when an inserted view began, so neither it nor the view before it has one.
-    """
-    if sessions.times is None:
-        return np.empty(0)
-    views = np.flatnonzero(sessions.page_ids == sessions.id_of(page))
-    views = views[sessions.pages_near(views, 1) < len(sessions.pages)]
-    views = views[sessions.requested[views] & sessions.requested[views + 1]]
-    seconds: Floats = (sessions.times[views + 1] - sessions.times[views]) / 1e6
-    return seconds
+    views, seconds = timed_views(sessions)
+    on_the_page: Floats = seconds[sessions.page_ids[views] == sessions.id_of(page)]
+    return on_the_page

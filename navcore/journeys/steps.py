@@ -25,14 +25,16 @@ class Steps:
     views: list[Bools]
 
     @classmethod
-    def of(cls, sessions: Sessions, names: Sequence[str], areas: Callable[[], Areas]) -> "Steps":
+    def of(
+        cls, sessions: Sessions, names: Sequence[str], areas: Callable[[], Areas] | None = None
+    ) -> "Steps":
         stepped = with_steps(sessions, names)
 
         def is_step(name: str) -> Bools:
             chosen = np.zeros(len(stepped.pages), np.bool_)
             if stepped.has_page(name):
                 chosen[stepped.id_of(name)] = True
-            elif name in areas().names:
+            elif areas and name in areas().names:
                 is_page = np.array([sessions.has_page(page) for page in stepped.pages])
                 chosen = is_page & (areas().numbers_in(stepped) == areas().place_of(name))
             return chosen[stepped.page_ids]
@@ -84,6 +86,13 @@ def _to_the_ends_of_runs(views: Ints, is_step: Bools, goes_on: Bools) -> Ints:
     lengths = ends[runs] + 1 - views[first]
     offsets = offsets_of(lengths)
     return np.repeat(views[first] - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def views_at(sessions: Sessions, page: str) -> Ints:
+    """A segment may have none."""
+    return np.flatnonzero(
+        sessions.page_ids == (sessions.id_of(page) if sessions.has_page(page) else -1)
+    )
 
 
 def first_per_session(sessions: Sessions, views: Ints) -> Ints:

@@ -77,7 +77,7 @@ class AreaAnalyses(Segments):
             A new project, whose settings hold all of its areas.
 
         >>> shop.split_area("/checkout/*").areas().area_of("/checkout/payment")
-        '/checkout/payment'
+        '/checkout/payment, /checkout/thank-you'
         """
         return self._with_areas(editing.split(self._areas(), self.sessions, name))
 

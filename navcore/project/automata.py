@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from navcore.core.errors import InputError
 from navcore.core.settings import DEFAULTS
 from navcore.core.settings.analysis import AutomatonSettings
 from navcore.core.settings.models import AutomatonName
@@ -15,14 +14,10 @@ if TYPE_CHECKING:
     from navcore.automata.arrivals import Arrivals
     from navcore.automata.automaton import Automaton
     from navcore.automata.learner import Learning
-    from navcore.automata.map import AutomatonMap
     from navcore.automata.naming import StateNames
-    from navcore.automata.profile import StateProfile
     from navcore.automata.replay import Frame, Overview
     from navcore.automata.transitions import Transitions
     from navcore.core.result import Listing
-
-STATES_ON_THE_MAP = 20
 
 
 class AutomatonAnalyses(AreaAnalyses):
@@ -47,63 +42,6 @@ class AutomatonAnalyses(AreaAnalyses):
         """
         chosen = self.settings.automaton.changed(model=model, alpha=alpha, merge=merge)
         return self._learning(chosen).automaton
-
-    def map(
-        self, focus: str = "", states: int = STATES_ON_THE_MAP, columns: int = 8
-    ) -> AutomatonMap:
-        """The busiest part of the automaton.
-
-        Args:
-            focus: A page, to show only its states with what comes before and after them.
-            states: About how many states to show.
-            columns: The most steps from the start.
-
-        Returns:
-            The states and the transitions between them. In a notebook it draws itself.
-
-        >>> shop.map(states=8).states[0].name
-        '(start)'
-        """
-        from navcore.automata.map import focus_map, whole_map
-
-        automaton, names, page = (
-            self.automaton(),
-            self._state_names(),
-            focus and self._viewed(focus),
-        )
-        return self._result(
-            ("map", automaton.settings, page, states, columns),
-            lambda: (
-                focus_map(automaton, names, page, states)
-                if page
-                else whole_map(automaton, names, states, columns)
-            ),
-        )
-
-    def state(self, number: int) -> StateProfile:
-        """One state in detail.
-
-        Args:
-            number: As in `map().states`. The start is 0.
-
-        Returns:
-            Its name, its exit rate, its next pages and its ways in.
-
-        >>> shop.state(0).visits
-        10000
-        """
-        from navcore.automata.profile import StateProfile
-
-        automaton, sessions = self.automaton(), self.selected
-        if number not in range(len(automaton)):
-            raise InputError(f"The states are numbered from 0 to {len(automaton) - 1}.")
-        states = self._kept(
-            ("states", automaton.settings), lambda: automaton.states_along(sessions)
-        )
-        return self._result(
-            ("state", automaton.settings, number),
-            lambda: StateProfile.of(automaton, self._state_names(), sessions, states, number),
-        )
 
     def transitions(self) -> Transitions:
         """Every transition of the automaton.
@@ -146,7 +84,7 @@ class AutomatonAnalyses(AreaAnalyses):
         >>> shop.changed(model="alergia").page_clusters().to_frame().columns.tolist()
         ['state', 'size', 'views', 'purity', 'pages']
         """
-        from navcore.automata.profile import clusters_listing
+        from navcore.automata.clusters import clusters_listing
 
         automaton = self.automaton()
         return self._result(

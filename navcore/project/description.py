@@ -118,11 +118,10 @@ class Description(ProjectState):
         """The selected sessions in a few numbers.
 
         Returns:
-            Their period, typical length and share of one-page visits. Its table has each page's
-            views, entries and exits.
+            Their period, typical length and share of one-page visits.
 
-        >>> shop.overview().to_frame().columns.tolist()
-        ['page', 'views', 'entries', 'exits']
+        >>> shop.overview().to_dict()["rows"][0]["sessions"]
+        10000
         """
         return self._result("overview", lambda: Overview.of(self.selected))
 

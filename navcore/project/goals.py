@@ -1,26 +1,25 @@
-"""A project's goal: its funnel, who reaches it, and what a change would bring."""
+"""A project's goal: who reaches it, and what a change would bring."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from navcore.core.errors import InputError
 from navcore.core.sessions import Sessions
 from navcore.core.settings.analysis import NO_GOAL
 from navcore.core.stats import Share
-from navcore.journeys.funnel import Funnel
 from navcore.journeys.goal_names import evident_goal, suggested_goals
 from navcore.journeys.goals import Goal, GoalSummary
 from navcore.journeys.steps import with_steps
-from navcore.project.journeys import JourneyAnalyses
+from navcore.project.automata import AutomatonAnalyses
 
 if TYPE_CHECKING:
     from navcore.journeys.chain import GoalChain
     from navcore.journeys.what_if import Opportunities, WhatIf
 
 
-class GoalAnalyses(JourneyAnalyses):
+class GoalAnalyses(AutomatonAnalyses):
     @property
     def goal(self) -> str:
         """The page or action that visitors should reach, or "".
@@ -59,28 +58,11 @@ class GoalAnalyses(JourneyAnalyses):
     def suggested_goals(self) -> list[str]:
         return suggested_goals(self.sessions)
 
-    def funnel(self, steps: Sequence[str] = ()) -> Funnel:
-        """Count the sessions that take some steps in order, with any pages in between.
-
-        Args:
-            steps: Pages or actions. By default the funnel to the goal: the one in the settings, or
-                else the steps that most who reach the goal take, whatever the segment.
-
-        Returns:
-            The sessions that get to each step. In a notebook it draws them as bars.
-
-        >>> shop.funnel(["/cart", "/checkout/payment"]).to_frame()["page"].tolist()
-        ['/cart', '/checkout/payment']
-        """
-        given = [steps] if isinstance(steps, str) else list(steps)
-        pages = tuple(map(self.step, given or self._funnel_steps()))
-        return self._result(("funnel", pages), lambda: Funnel.of(self._with_steps(*pages), pages))
-
     def goal_summary(self) -> GoalSummary:
-        """Who reaches the goal, by which routes, and where the others give up.
+        """Who reaches the goal, and by which routes.
 
         Returns:
-            The goal rate, the routes, the last pages, and what goes with reaching the goal.
+            The goal rate, the routes, and what goes with reaching the goal.
 
         >>> shop.changed(goal="/cart").goal_summary().rate.value < 0.5
         True
@@ -163,13 +145,3 @@ class GoalAnalyses(JourneyAnalyses):
         if not self.goal:
             raise InputError(f"This needs a goal, such as {self.suggested_goals[0]}.")
         return self.goal
-
-    def _funnel_steps(self) -> Sequence[str]:
-        goal = self._required_goal()
-        for saved in self.settings.journeys.funnels:
-            if saved.steps[-1] in (goal, self.settings.report.goal):
-                return saved.steps
-        return self._cache.get(
-            ("usual steps", self._all.token, goal),
-            lambda: Goal(with_steps(self.sessions, [goal]), goal).usual_steps(),
-        )

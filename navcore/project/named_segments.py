@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from typing import Self
 
+import numpy as np
+
+from navcore.core.arrays import Ints, largest_first
 from navcore.core.errors import InputError
 from navcore.core.settings.journeys import NamedSegment
 from navcore.core.settings.segments import Ended, PathRule, Saw, SegmentSettings, Started
-from navcore.core.wording import listed
+from navcore.core.wording import NOT_GIVEN, listed
+from navcore.project.segments import members
 from navcore.project.state import ProjectState
 
 
@@ -85,6 +89,31 @@ class Segments(ProjectState):
         """
         segment = self._saved_segment(name) if name else SegmentSettings()
         return self._with(settings=self.settings.with_keys(segment=segment))
+
+    def positions_of(self, *rules: PathRule) -> Ints:
+        """Where the sessions that `where` would select are in `selected`."""
+        return self._members(SegmentSettings(paths=rules))
+
+    def values_of(self, attribute: str) -> list[str]:
+        """An attribute's values in the segment, the commonest first. "" is unknown."""
+        if attribute not in self.selected.attributes:
+            names = listed(list(self.selected.attributes)) or "none"
+            raise InputError(f"The sessions have no attribute {attribute}. They have: {names}.")
+        found = self.selected.attributes[attribute]
+        return [found.values[code] for code in largest_first(np.bincount(found.codes))]
+
+    def _sides(self, by: str | Sequence[str]) -> list[tuple[str, SegmentSettings]]:
+        """A named segment for each value of an attribute, or for each of some saved names."""
+        if not isinstance(by, str):
+            return [(name, self._saved_segment(name)) for name in by]
+        return [
+            (value or NOT_GIVEN, SegmentSettings(attributes=((by, (value,)),)))
+            for value in (self.values_of(by) if by else ())
+        ]
+
+    def _members(self, segment: SegmentSettings) -> Ints:
+        """The positions among the selected sessions of those in another segment."""
+        return members(self.selected, self._segment(segment), self._areas)
 
     def _saved_segment(self, name: str) -> SegmentSettings:
         if name not in self.saved_segments:

@@ -8,9 +8,19 @@ from navcore.areas.areas import Areas
 from navcore.areas.levels import Paths
 from navcore.core.arrays import Ints
 from navcore.core.errors import InputError
+from navcore.core.progress import silent
 from navcore.core.segments import in_segment
 from navcore.core.sessions import Sessions
-from navcore.core.settings.segments import Ended, InFlow, PathRule, Saw, SegmentSettings, Started
+from navcore.core.settings.analysis import AutomatonSettings
+from navcore.core.settings.segments import (
+    Ended,
+    InFlow,
+    OnMap,
+    PathRule,
+    Saw,
+    SegmentSettings,
+    Started,
+)
 from navcore.journeys.flows import sessions_in_flow
 from navcore.journeys.steps import Steps, with_steps
 
@@ -37,9 +47,11 @@ def members(sessions: Sessions, segment: SegmentSettings, areas: Callable[[], Ar
 
 def _following(sessions: Sessions, rule: PathRule, areas: Callable[[], Areas]) -> Ints:
     """The positions of the sessions that do what the rule says. One may come several times."""
-    if isinstance(rule, InFlow):
+    if isinstance(rule, InFlow | OnMap):
         paths = Paths.of(with_steps(sessions, rule.level.apart), areas(), rule.level)
-        return sessions_in_flow(paths.collapsed, rule.page, rule.stops)
+        if isinstance(rule, InFlow):
+            return sessions_in_flow(paths.collapsed, rule.page, rule.stops)
+        return _on_the_map(sessions, paths, rule)
     steps = Steps.of(sessions, rule.steps_named, areas)
     own = steps.sessions
     match rule:
@@ -49,3 +61,25 @@ def _following(sessions: Sessions, rule: PathRule, areas: Callable[[], Areas]) -
             return np.flatnonzero(steps.views[0][own.offsets[1:] - 1] & own.finished)
         case Saw():
             return own.session_index[steps.at_once() if rule.at_once else steps.in_order()[-1]]
+
+
+def _on_the_map(sessions: Sessions, paths: Paths, rule: OnMap) -> Ints:
+    """The map is made again, as it was of the sessions that the rule narrows."""
+    from navcore.automata.arrivals import Arrivals, find_arrivals
+    from navcore.automata.automaton import Automaton
+    from navcore.automata.initial import initial_automaton
+    from navcore.automata.learner import learn_from
+    from navcore.maps.boxes import Boxes
+
+    def learned(settings: AutomatonSettings) -> Automaton:
+        return learn_from(initial_automaton(sessions, settings.model), settings, silent).automaton
+
+    def arrivals() -> Arrivals:
+        found = find_arrivals(learned(AutomatonSettings().effective()), sessions)
+        return Arrivals(found, sessions.in_click_order)
+
+    if rule.automaton:
+        boxes = Boxes.of_states(paths, learned(rule.automaton[0].effective()))
+    else:
+        boxes = Boxes.of_labels(paths, arrivals)
+    return boxes.sessions_at(*map(boxes.named, rule.boxes))

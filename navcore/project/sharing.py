@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,17 +16,15 @@ from navcore.core.privacy import (
     withheld_columns,
 )
 from navcore.core.sessions import Sessions
-from navcore.core.settings import DEFAULTS
 from navcore.project.behaviors import BehaviorAnalyses
-from navcore.project.goals import GoalAnalyses
+from navcore.project.comparisons import Comparisons
 from navcore.sessionize.export import export_sessions
 
 if TYPE_CHECKING:
-    from navcore.automata.map import AutomatonMap
     from navcore.canonical.behaviors import BehaviorGroups
 
 
-class Sharing(GoalAnalyses, BehaviorAnalyses):
+class Sharing(Comparisons, BehaviorAnalyses):
     def export_sessions(self, suffix: str, positions: Ints | None = None) -> bytes:
         """The selected sessions, or those at `positions`, as a .jsonl, .csv or .parquet file."""
         sessions, numbers = self.selected, self.session_numbers
@@ -63,20 +60,6 @@ class Sharing(GoalAnalyses, BehaviorAnalyses):
             if shared.pages == sessions.pages
             else self._kept(("placeholders", self._chosen_pages()), pair_up)
         )
-
-    def shared_map(self, states: int, columns: int) -> AutomatonMap:
-        """The map of the anchored automaton, whose states have names, with `placeholders`."""
-        from navcore.automata.map import whole_map
-        from navcore.automata.naming import StateNames
-
-        def draw() -> AutomatonMap:
-            learned, hidden = self._learning(DEFAULTS.automaton).automaton, self.placeholders
-            automaton = replace(
-                learned, pages=tuple(hidden.get(page, page) for page in learned.pages)
-            )
-            return whole_map(automaton, StateNames(automaton), states, columns)
-
-        return self._result(("shared map", self._chosen_pages(), states, columns), draw)
 
     def shared_behaviors(self, most_groups: int) -> BehaviorGroups:
         """The behaviors under `[report.behaviors]`. A study's are found for each task."""

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import jinja2
 
-from navcore.charts.automaton_map import MAP_KEY, map_diagram
 from navcore.charts.cards import behavior_cards
 from navcore.charts.html_bars import finding_cards, html_bars
 from navcore.charts.sheets import BARS_CSS, CARDS_CSS, DIAGRAM_CSS
+from navcore.charts.site_map import MAP_KEY, map_diagram
 from navcore.charts.trend import trend_svg
 from navcore.core import wording
 from navcore.core.errors import InputError
@@ -79,10 +79,10 @@ def _map(project: Project) -> dict[str, Any]:
         )
         for page in sessions.pages_by_traffic[:_MOST_PAGES]
     )
-    found = project.shared_map(16, 6) if sessions.in_click_order else None
+    found = project.map() if sessions.in_click_order else None
     return {
         "diagram": found and map_diagram(found),
-        "caption": found and f"{found.caption} {MAP_KEY}",
+        "caption": found and f"{found.sentence} {MAP_KEY}",
         "top_pages": html_bars(top_pages, "The most viewed pages, as shares of all views"),
     }
 

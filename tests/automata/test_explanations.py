@@ -2,21 +2,18 @@
 
 import random
 from collections import Counter
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from helpers import first_order_sessions, random_chain, walk_chain
+from helpers import random_chain, walk_chain
 
 import navcore
 from navcore import Sessions
 from navcore.automata.arrivals import find_arrivals
+from navcore.automata.clusters import page_clusters
 from navcore.automata.initial import initial_automaton
 from navcore.automata.learner import learn_from
-from navcore.automata.naming import StateNames
-from navcore.automata.profile import page_clusters
 from navcore.automata.replay import overview, reel
-from navcore.charts.automaton_map import map_diagram
 from navcore.core.settings.analysis import AutomatonSettings
 from navcore.core.settings.models import AUTOMATON_NAMES
 
@@ -113,28 +110,7 @@ def test_a_mix_of_two_first_order_segments_is_explained_away(seed):
     assert all(arrival.explained_by == ("device",) for arrival in arrivals)
 
 
-def test_a_states_profile_matches_the_sessions(table_1):
-    project = navcore.Project(table_1)
-    profile = project.state(list(StateNames(project.automaton())).index("A3"))
-    assert profile.next_pages == {"A4": (2, 5), "A6": (1, 5), "(leaves)": (2, 5)}
-    assert profile.ways_in == {"A2": (3, 5), "A5": (2, 5)}
-
-
 def test_pages_that_behave_alike_form_a_cluster():
     paths = [[page, last] for pages, last in (("ab", "x"), ("cd", "y")) for page in pages] * 100
     clusters = page_clusters(navcore.learn(Sessions.from_paths(paths), model="alergia"))
     assert {cluster.pages for cluster in clusters} == {("a", "b"), ("c", "d"), ("x", "y")}
-
-
-@pytest.mark.parametrize("model", AUTOMATON_NAMES)
-def test_maps_are_well_formed_and_state_their_coverage(model, table_1):
-    large = first_order_sessions(0, pages=[f"<p{n}>" for n in range(90)])
-    for sessions in (large, table_1, Sessions.from_paths([["only"]])):
-        project = navcore.Project(sessions, model=model)
-        automaton, whole = project.automaton(), project.map()
-        assert whole.caption.startswith("Showing 100%") == (
-            sessions is not large or len(automaton) < 5
-        )
-        for picture in (whole, project.map(sessions.pages[0])):
-            drawn = ElementTree.fromstring(map_diagram(picture))
-            assert len(drawn.findall(".//g[@data-key]")) == len(picture.states)

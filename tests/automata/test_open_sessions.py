@@ -27,13 +27,13 @@ def assert_alike_everywhere(project, tmp_path):
         project.transitions().to_frame(),
         pd.read_csv(io.BytesIO(project.export_automaton(".csv"))),
     )
-    for state in project.map().states[1:]:
-        profile = project.state(state.state)
+    for state in project.map(level="states").boxes[1:]:
+        profile = project.state(state.number)
         shown = {page: s.value for page, s in profile.next_pages.items() if page != "(other pages)"}
         for table in tables:
             listed = table[table["from state"] == state.name].set_index("next page")["share"]
             assert shown == pytest.approx(dict(listed[list(shown)]))
-        label = re.search(rf"(?m)^  {state.state} \[label=.*visits?, (.*)\"", dot)[1]
+        label = re.search(rf"(?m)^  {state.number} \[label=.*visits?, (.*)\"", dot)[1]
         assert state.exit_rate == profile.exit_rate
         assert (label == "exit rate unknown") == (state.exit_rate is None)
         if state.exit_rate:
@@ -46,8 +46,8 @@ def test_an_open_ending_is_no_exit(share, is_known, tmp_path):
     sessions = with_open_ones(share)
     project = navcore.Project(sessions, model="hpa", merge=False)
     endings = Counter(zip((path[-1] for path in sessions), sessions.finished.tolist(), strict=True))
-    for state in project.map().states[1:]:
-        found = project.state(state.state).next_pages
+    for state in project.map(level="states").boxes[1:]:
+        found = project.state(state.number).next_pages
         counted = endings[state.name, True], endings[state.name, False]
         assert (found["(leaves)"].hits, found["(log ends)"].hits) == counted
         assert (state.exit_rate is not None) == is_known
@@ -56,6 +56,8 @@ def test_an_open_ending_is_no_exit(share, is_known, tmp_path):
 
 def test_the_slices_of_nasas_log(public, tmp_path):
     project = navcore.load(public("nasa-july-slices.log"))
-    (countdown,) = (state for state in project.map().states if state.name == "/shuttle/countdown")
+    (countdown,) = (
+        state for state in project.map(level="states").boxes if state.name == "/shuttle/countdown"
+    )
     assert countdown.exit_rate is None
     assert_alike_everywhere(project, tmp_path)

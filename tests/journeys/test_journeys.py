@@ -1,10 +1,9 @@
 import random
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import first_order_sessions, uniform_sessions
+from helpers import first_order_sessions
 from scipy import stats
 
 import navcore
@@ -12,9 +11,6 @@ from navcore import InputError, Sessions
 from navcore.core.settings.segments import SegmentSettings
 from navcore.core.stats import Share, contrast, exact_p_value
 from navcore.journeys import patterns
-from navcore.journeys.comparison import NextSteps
-from navcore.journeys.flows import flows_around
-from navcore.journeys.funnel import passing
 from navcore.journeys.goals import Goal
 from navcore.samples.shop_paths import GOAL
 
@@ -22,7 +18,7 @@ from navcore.samples.shop_paths import GOAL
 @pytest.mark.parametrize("page", ["/", "/cart", GOAL])
 def test_flows_balance_and_open_their_sessions(shop, page):
     sessions = shop.sessions
-    flows = flows_around(sessions, page, 3, 4)
+    flows = shop.flows(page, 3, 4)
     for place, stop in enumerate(flows.stops):
         entering, leaving = (
             sum(n for ends, n in flows.moves.items() if ends[side] == place) for side in (1, 0)
@@ -38,19 +34,67 @@ def test_flows_balance_and_open_their_sessions(shop, page):
     assert all(len(flows.sessions_at(*ends)) == count for ends, count in flows.moves.items())
 
 
-def test_other_opens_and_flows_can_be_narrowed(shop):
+def test_other_opens(shop):
     def labels(**options):
-        return {
-            stop.label: stop.sessions
-            for stop in flows_around(shop.sessions, "/cart", 1, 0, **options).stops
-        }
+        return [stop.label for stop in shop.flows("/cart", 1, 0, **options).stops]
 
     assert "(other pages)" in labels()
     assert "(other pages)" not in labels(widths={-1: 30})
-    assert (
-        labels(among=np.flatnonzero(shop.sessions.containing("/search", "/cart")))["/search"]
-        == labels()["/search"]
+
+
+@pytest.mark.parametrize(
+    ("page", "options"),
+    [
+        ("/cart", {}),
+        ("/cart", {"level": "areas", "opened": ["/product/*"]}),
+        ("/product/*", {}),
+        ("POST /cart/add", {}),
+    ],
+)
+def test_every_stop_and_band_can_be_the_segment(shop, page, options):
+    some = navcore.load(shop.sessions[-1500:])
+    flows = some.flows(page, 2, 2, **options)
+    for stops in [*((place,) for place in range(len(flows.stops))), *list(flows.moves)[::3]]:
+        assert np.array_equal(some.positions_of(flows.rule_at(*stops)), flows.sessions_at(*stops))
+
+
+def test_repeats_of_an_area_are_one_step_of_the_flows():
+    paths = [["/", "/a/1", "/a/2", "/a/1", "/b/1"], ["/", "/a/2", "/b/2"]]
+    defined = [{"name": name, "pages": [f"/{name.lower()}/*"]} for name in "AB"]
+    flows = navcore.load(Sessions.from_paths(paths), defined=defined).flows(
+        "/", 0, 2, level="areas"
     )
+    assert [(stop.label, stop.repeats) for stop in flows.stops] == [("/", 1), ("A", 2), ("B", 1)]
+
+
+def test_the_table_of_pages_matches_pandas(shop):
+    views, table = shop.to_frame(), shop.pages().to_frame().set_index("name")
+    sessions = shop.sessions
+    views["finished"] = sessions.finished[views["session"]]
+    by_session = views.groupby("session")
+    views["is last"] = by_session["step"].transform("max") == views["step"]
+    views["seconds"] = (by_session["time"].shift(-1) - views["time"]).dt.total_seconds()
+    views.loc[views["inserted"] | (by_session["inserted"].shift(-1) == 1), "seconds"] = None
+    last_goal = (
+        views["step"].where(views["page"] == GOAL).groupby(views["session"]).transform("max")
+    )
+    errors = sessions.errors_frame()["page"]
+    for name, pattern in {"/cart": "/cart$", "/sale": "/sale$", "/product/*": "/product/"}.items():
+        own = views[views["page"].str.match(pattern)]
+        done = own[own["finished"]]
+        assert table.loc[name, "views":].to_dict() == pytest.approx(
+            {
+                "views": len(own),
+                "entries": (own["step"] == 0).sum(),
+                "bounces": (done["is last"] & (done["step"] == 0)).sum(),
+                "exits": done["is last"].sum(),
+                "exit rate": done["is last"].sum() / len(own),
+                "median seconds": own["seconds"].median(),
+                "goal rate": done[done["step"] <= last_goal[done.index]]["session"].nunique()
+                / done["session"].nunique(),
+                "errors": errors.str.match(pattern).sum(),
+            }
+        )
 
 
 def test_runs_match_a_plain_count():
@@ -69,19 +113,6 @@ def test_runs_match_a_plain_count():
     assert all(sessions.containing(*run.pages).sum() == run.sessions for run in loops)
 
 
-def test_the_funnel_is_ordered():
-    sessions = first_order_sessions(1, 500, "abcd")
-
-    def holds(path, steps):
-        remaining = iter(path)
-        return all(step in remaining for step in steps)
-
-    for depth, numbers in enumerate(passing(sessions, "abac"), 1):
-        assert numbers.tolist() == [
-            n for n, path in enumerate(sessions) if holds(path, "abac"[:depth])
-        ]
-
-
 def test_the_shops_goal(shop):
     goal = Goal(shop.sessions, GOAL)
     assert goal.usual_steps() == ["/cart", "/checkout/address", "/checkout/payment", GOAL]
@@ -90,30 +121,6 @@ def test_the_shops_goal(shop):
     assert all(len(goal.sessions_on(route.pages)) == route.sessions for route in routes)
     traits = {trait.name: trait for trait in goal.traits()}
     assert traits["device is mobile"].with_it.value < traits["device is mobile"].without_it.value
-
-
-def test_the_shops_planted_differences(shop):
-    sessions, steps = shop.sessions, NextSteps(shop.sessions)
-    mobile = np.array(sessions.attributes["device"].texts()) == "mobile"
-    shifts = steps.compare(mobile, ~mobile)
-    assert {shift.page for shift in shifts} == {"/checkout/address"}
-    assert all(len(steps.sessions_that(s.page, s.outcome, mobile)) == s.one.hits for s in shifts)
-    day, changes = steps.clearest_change()
-    assert (str(day), changes[0].page) == ("2025-03-17", "/cart")
-
-
-def test_random_halves_do_not_differ():
-    sessions = first_order_sessions(0, 5000, [f"p{n}" for n in range(25)])
-    steps, lots = NextSteps(sessions), np.random.default_rng(0).random((40, len(sessions))) < 0.3
-    assert sum(bool(steps.compare(half, ~half)) for half in lots) <= 1
-
-
-def test_open_sessions_do_not_bias_exit_rates():
-    sessions = uniform_sessions(0, 6000, pages=3)
-    half_open = replace(sessions, still_open=np.arange(6000) % 5 < 2)
-    exits = [NextSteps(given).exits()["p0"] for given in (sessions, half_open)]
-    assert exits[1].value == pytest.approx(exits[0].value, abs=0.02)
-    assert exits[1].total < 0.65 * exits[0].total
 
 
 def test_statistics_match_scipy():

@@ -29,6 +29,8 @@ RESULTS = {
     "behaviors": Project.behaviors,
     "canonical_behaviors": lambda project: project.canonical_behaviors(group_by="device"),
     "compare_groups": Project.compare_groups,
+    "areas": Project.areas,
+    "pages": Project.pages,
     "flows": Project.flows,
     "patterns": Project.patterns,
     "funnel": Project.funnel,

@@ -53,7 +53,7 @@ def test_real_data_gives_results_on_every_page(visitor, public, name):
             navcore.canonical_behaviors(loaded.sessions)[0].sentence,
             ".behavior",
         ),
-        "Journeys": ("sessions view", ".sankey .stop"),
+        "Journeys": (loaded.map().sentence, ".diagram .box"),
         "Report": ("one file", "iframe"),
     }
     for title, (answer, picture) in results.items():
@@ -90,7 +90,7 @@ def test_the_replay_plays_in_place_and_a_state_can_be_clicked(visitor):
     page = visitor.page
     visitor.open("automaton")
     with visitor.rerun():
-        page.locator(".box", has_text="after /search").filter(has_text="/cart").first.click()
+        page.locator(".box", has_text="/cart, after /search").click()
     expect(page.locator(".heading", has_text="/cart, after /search")).to_be_visible()
 
     def places():
@@ -124,6 +124,7 @@ def test_the_replay_plays_in_place_and_a_state_can_be_clicked(visitor):
 def test_a_count_opens_its_sessions_and_other_opens(visitor):
     page = visitor.page
     visitor.open("journeys")
+    visitor.view("Around a page")
     stop = page.locator(".stop", has_text="/search").first
     count = stop.locator(".count").text_content().split()[0]
     with visitor.rerun():
@@ -131,7 +132,7 @@ def test_a_count_opens_its_sessions_and_other_opens(visitor):
     expect(page.get_by_text(f"of {count} sessions")).to_be_visible()
     stops = page.locator(".stop").count()
     with visitor.rerun():
-        page.locator(".stop", has_text="other pages").first.locator("rect").click()
+        page.locator(".stop", has_text=" others").first.locator("rect").click()
     expect(page.locator(".stop").nth(stops + 2)).to_be_attached()
 
 
@@ -240,7 +241,7 @@ def test_long_work_shows_progress_and_can_be_stopped(browser, tmp_path):
         page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
         expect(page.get_by_role("button", name="Start again")).to_be_visible()
         page.get_by_text("Segment", exact=True).click()
-        visitor.pick("Visits the page", "299")
+        visitor.narrow("299")
         expect(page.locator(".lead")).to_contain_text("which merge into")
         page.context.close()
 

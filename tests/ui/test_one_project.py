@@ -90,7 +90,9 @@ def test_all_four_interfaces_give_the_same_numbers(visitor, tmp_path):
     ).to_be_visible()
     visitor.go_to("Goal")
     assert visitor.lead == project.goal_summary().sentence
-    expect(visitor.page.locator(".bartext").last).to_contain_text(f"{len(funnel.passed[-1]):,} ·")
+    expect(visitor.page.locator(".funnel .step").last).to_contain_text(
+        f"{len(funnel.passed[-1]):,} ·"
+    )
     visitor.go_to("Automaton")
     visitor.view("Transitions")
     shown = visitor.download("Transitions (CSV)", tmp_path / "shown.csv").read_bytes()
@@ -169,7 +171,7 @@ def test_a_segment_keeps_the_goal_the_funnel_and_the_dividing_day(visitor, tmp_p
     visitor.type_date("The later period starts on", "2025-03-21")
     with visitor.rerun():
         visitor.page.get_by_text("Segment", exact=True).click()
-    visitor.pick("Visits the page", "/jobs")
+    visitor.narrow("/jobs")
     assert "from 2025-03-21 on" in visitor.lead
     visitor.go_to("Goal")
     assert visitor.lead == "0 of 26 sessions (0%) reach /done."
@@ -180,7 +182,7 @@ def test_a_segment_keeps_the_goal_the_funnel_and_the_dividing_day(visitor, tmp_p
     visitor.go_to("Data")
     visitor.view("Pages")
     for rule, answer in (
-        ("^/jobs => careers", "Segment: visits careers"),
+        ("^/jobs => careers", "Segment: sees careers"),
         ("( => x", "not in force"),
     ):
         with visitor.rerun():

@@ -10,7 +10,7 @@ from navcore.core.settings.analysis import AutomatonSettings
 from navcore.core.settings.areas import Level
 from navcore.core.settings.section import Section
 from navcore.core.settings.sessions import Text
-from navcore.core.wording import clicks_away, listed
+from navcore.core.wording import NOT_GIVEN, clicks_away, listed
 
 
 class Rule(Section, frozen=True, tag_field="rule"):
@@ -125,7 +125,7 @@ class OnMap(Rule, frozen=True, kw_only=True, tag="map"):
         )
 
 
-PathRule = Started | Ended | Saw | InFlow
+PathRule = Started | Ended | Saw | InFlow | OnMap
 
 
 class SegmentSettings(Section, frozen=True):
@@ -149,7 +149,7 @@ class SegmentSettings(Section, frozen=True):
     def text(self) -> str:
         """Empty for all sessions."""
         parts = [
-            f"{name} is {listed([value or 'unknown' for value in values], 'or')}"
+            f"{name} is {listed([value or NOT_GIVEN for value in values], 'or')}"
             for name, values in self.attributes
         ]
         parts += [f"from {self.first_day}"] * (self.first_day != date.min)

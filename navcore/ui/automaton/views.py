@@ -5,14 +5,13 @@ from functools import partial
 import msgspec
 import streamlit as st
 
-from navcore.charts.automaton_map import MAP_KEY, map_diagram
-from navcore.charts.bars import next_page_bars, share_bars, way_in_bars
+from navcore.charts.bars import share_bars
 from navcore.charts.style import BLUE, GREY
 from navcore.core.settings.models import AUTOMATON_NAMES, TITLES
-from navcore.project.automata import STATES_ON_THE_MAP
 from navcore.ui.shell import tab
-from navcore.ui.widgets import components, pickers, show, work
-from navcore.ui.widgets.binding import choice, choose, chosen, setting
+from navcore.ui.widgets import components, show, work
+from navcore.ui.widgets.binding import setting
+from navcore.ui.widgets.site_map import site_map
 
 _MOST_ARRIVALS_DRAWN = 8
 _MOST_TRANSITIONS_LISTED = 200_000
@@ -61,32 +60,17 @@ def merge_options(section: str, *, has_alpha: bool = True) -> None:
 
 def graph() -> None:
     project = work.project()
-    focus_column, detail_column = st.columns([3, 2], vertical_alignment="bottom", gap="large")
-    focus, size = (
-        choice("focus", "", project.selected.pages),
-        choice("states shown", STATES_ON_THE_MAP),
+    chosen = project.settings.automaton
+    # Only the anchored automaton's states each belong to one page, and so to one area.
+    if chosen.learner.is_anchored and chosen.merge:
+        found = site_map("graph", ["areas", "pages", "states"], project.readable_level)
+    else:
+        found = site_map("graph", ["states"], "states")
+    folded = (
+        " The states of a page are drawn as one, unless their difference holds up and can be "
+        "named. States shows them all."
     )
-    with focus_column:
-        pickers.page("Focus on one page", focus, none="The whole site", in_segment=True)
-    detail_column.slider("States shown", 6, 60, **size.as_value)
-    found, automaton = project.map(focus.value, size.value), project.automaton()
-    selection = f"state of {automaton.settings} in {project.selected.digest} at {focus.value}"
-    busiest = max(
-        found.states, key=lambda s: (s.column == 1 if focus.value else s.state != 0, s.visits)
-    )
-    state = chosen(selection, busiest.state, range(len(automaton)))
-    components.diagram(map_diagram(found, state), "automaton-graph", partial(choose, selection))
-    show.aside(f"{found.caption} {MAP_KEY} Click a state to see it below.")
-
-    profile = project.state(state)
-    show.heading(profile.name)
-    show.sentence(profile.sentence)
-    onward, inward = st.columns(2)
-    with onward:
-        show.chart(next_page_bars(profile), "next pages")
-    if profile.ways_in:
-        with inward:
-            show.chart(way_in_bars(profile), "ways in")
+    show.aside(found.sentence + folded * (found.level != "states"))
 
 
 @st.fragment

@@ -43,13 +43,13 @@ def overview() -> None:
             show.chart(charts.ledger_funnel(project.ledger), "ledger")
         if sessions.in_click_order:
             show.heading("Where sessions start")
-            show.chart(charts.entry_bars(sessions), "entries")
+            show.chart(charts.entry_bars(project.overview()), "entries")
             if sessions.finished.any():
                 show.heading("Where they end")
-                show.chart(charts.exit_bars(sessions), "exits")
+                show.chart(charts.exit_bars(project.overview()), "exits")
         else:
             show.heading("Most viewed pages")
-            show.chart(charts.top_pages(sessions, sessions.page_ids, "Views"), "pages")
+            show.chart(charts.top_pages(project.overview(), sessions.page_ids, "Views"), "pages")
     with right:
         show.heading(
             "When, and how long" if sessions.starts is not None else "How long sessions are"

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from navcore.ui.widgets import show, work
-from navcore.ui.widgets.binding import change
+from navcore.ui.shell import tab
+from navcore.ui.widgets import pickers, show, work
+from navcore.ui.widgets.binding import Binding, change, choose
 
 
 def suggestions() -> None:
@@ -11,3 +12,11 @@ def suggestions() -> None:
         for goal in work.project().suggested_goals:
             label = show.literal(f"Use {goal} as the goal")
             st.button(label, on_click=change, args=("report",), kwargs={"goal": goal})
+    pickers.steps_in_order(
+        "Or follow some steps, with no goal", Binding("first funnel", [], _begin)
+    )
+
+
+def _begin(steps: list[str]) -> None:
+    choose("goal view", "Funnel")
+    tab.current().update(lambda project: project.save_funnel("Funnel", steps))

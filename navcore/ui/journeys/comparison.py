@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from navcore.charts.journeys import shift_bars
-from navcore.ui.widgets import show, work
+from navcore.charts import comparison as charts
+from navcore.core.wording import NOT_GIVEN, counted
+from navcore.ui.widgets import components, show, work
 from navcore.ui.widgets.binding import choice, setting
 from navcore.ui.widgets.session_table import counts_table
 
 if TYPE_CHECKING:
     from navcore.journeys.comparison import Comparison
 
-_PERIOD, _REST = "(period)", "(all the others)"
+_PERIOD, _SAVED, _REST = "(period)", "(saved segments)", "(all the others)"
 
 
 def comparison(lead: DeltaGenerator) -> None:
@@ -21,34 +22,43 @@ def comparison(lead: DeltaGenerator) -> None:
     if found is None:
         show.notice(
             "These sessions are alike in every attribute, and not from several days, so there "
-            "are no two groups to compare."
+            "are no two groups to compare. Save a segment in the sidebar to compare it here."
         )
         return
     with lead:
         show.lead(found.sentence)
-    if not found.shifts:
-        return
-    show.chart(shift_bars(found), "shifts")
-    table = found.to_frame()
-    formats = {"share": "percent"} | dict.fromkeys(table.columns[-2:], "%+.0f")
-    counts_table(table, "Differences", found.sessions_of, formats=formats)
+    st.html(charts.figures_table(found))
+    if found.map_shifts:
+        components.diagram(charts.difference_map(found), "differences")
+        show.aside(charts.difference_key(found))
+    kinds = (
+        ("Next steps that differ", found.shifts, charts.shift_bars),
+        ("What most tells them apart", found.sub_paths, charts.sub_path_bars),
+    )
+    for column, (title, differences, bars) in zip(st.columns(2, gap="large"), kinds, strict=True):
+        with column:
+            show.heading(title)
+            st.html(bars(found) if differences else "None, beyond what chance would give.")
+    if len(table := found.to_frame()):
+        formats = {"share": "percent"} | dict.fromkeys(table.columns[-2:], "%+.1f")
+        counts_table(table, "Differences", found.sessions_of, formats=formats)
     show.aside(
-        "Only differences that pass a correction for the number of comparisons are listed. They "
-        "are associations, not causes."
+        f"{counted(found.tested, 'next step')} had enough sessions to be tested. Only differences "
+        "that pass a correction for the number of tests are listed. They are associations, not "
+        "causes."
     )
 
 
 def _chosen_comparison() -> "Comparison | None":
     project = work.project()
     first, last = project.overview().period or (None, None)
-    ways = [name for name, own in project.selected.attributes.items() if len(own.values) > 1]
+    ways = [_SAVED] * bool(project.saved_segments)
+    ways += [name for name, own in project.selected.attributes.items() if len(own.values) > 1]
     ways += [_PERIOD] * (first != last)
     if not ways:
         return None
-    row, way = (
-        st.container(horizontal=True, vertical_alignment="bottom"),
-        choice("compare by", ways[0], ways),
-    )
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    way = choice("compare by", ways[0], ways)
     row.selectbox("Compare by", width=200, **way.among(ways))
     if way.value == _PERIOD and first and last:
         day = project.dividing_day
@@ -60,12 +70,15 @@ def _chosen_comparison() -> "Comparison | None":
             **setting("journeys", "dividing_day", lambda _: day).as_value,
         )
         return project.compare_periods()
-    values = project.values_of(way.value)
-    one = choice("this group", values[1], values)
+    values = list(project.saved_segments) if way.value == _SAVED else project.values_of(way.value)
+    one = choice("this group", values[0 if way.value == _SAVED else 1], values)
     others = [_REST, *(value for value in values if value != one.value)]
     other = choice("against", _REST, others)
     for label, bound, options in (("This group", one, values), ("Against", other, others)):
         row.selectbox(
-            label, format_func=lambda value: value or "(unknown)", width=220, **bound.among(options)
+            label, format_func=lambda value: value or NOT_GIVEN, width=220, **bound.among(options)
         )
-    return project.compare(way.value, one.value, None if other.value == _REST else other.value)
+    against = None if other.value == _REST else other.value
+    if way.value == _SAVED:
+        return project.compare_segments(one.value, against)
+    return project.compare(way.value, one.value, against)

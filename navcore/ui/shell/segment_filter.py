@@ -3,22 +3,21 @@
 from datetime import date
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
-from navcore.core.arrays import largest_first
 from navcore.core.segments import start_days
 from navcore.core.sessions import Sessions
 from navcore.core.settings import DEFAULTS
-from navcore.core.wording import counted
-from navcore.ui.shell import tab
-from navcore.ui.widgets import pickers, show
+from navcore.core.wording import NOT_GIVEN, counted
+from navcore.ui.shell import path_rules, tab
+from navcore.ui.widgets import show
 from navcore.ui.widgets.binding import Binding, change, setting
 
 
 def segment_filter() -> None:
     own = tab.current()
     project = own.project
+    path_rules.saved_segments()
     if project.segment:
         show.sentence(f"Segment: {project.segment}. {counted(len(project.selected), 'session')}.")
         st.button(
@@ -32,6 +31,8 @@ def segment_filter() -> None:
     if not panel.open:
         return
     with panel:
+        path_rules.saving()
+        path_rules.path_rules()
         _dates(project.sessions)
         chosen = dict(project.settings.segment.attributes)
         for name, attribute in project.sessions.attributes.items():
@@ -39,24 +40,10 @@ def segment_filter() -> None:
             st.multiselect(
                 show.literal(name),
                 attribute.values,
-                format_func=lambda value: value or "(unknown)",
+                format_func=lambda value: value or NOT_GIVEN,
                 placeholder="Any",
                 **Binding(f"segment {name}", values, partial(_set_values, name)).as_default,
             )
-        pickers.page("Visits the page", setting("segment", "visits_page"), none="Any")
-        _actions(project.sessions)
-
-
-def _actions(sessions: Sessions) -> None:
-    actions = sessions.actions
-    if len(actions):
-        commonest = largest_first(np.bincount(actions.name_ids)).tolist()
-        st.selectbox(
-            "Does the action",
-            format_func=lambda name: name or "Any",
-            help="A form that was sent, a download or a named event.",
-            **setting("segment", "has_action").among(["", *(actions.names[n] for n in commonest)]),
-        )
 
 
 def _dates(sessions: Sessions) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from navcore.core.errors import InputError
 from navcore.ui.shell import tab
 
 
@@ -33,8 +34,20 @@ class Binding:
         known = widgets.get(name)
         is_current = known and (known.value, known.workspace) == (value, workspace)
         key = known.key if known and is_current else f"{name} {secrets.token_hex(4)}"
-        widgets[name] = _Widget(key, value, workspace, apply)
+        self._widget = widgets[name] = _Widget(key, value, workspace, apply)
         self._common: dict[str, Any] = {"key": key}
+
+    def translating(self, meant: Callable[[Any], Any]) -> None:
+        """What the user enters passes through `meant`, which may refuse it with an InputError."""
+        apply = self._widget.apply
+
+        def translated(entered: Any) -> None:
+            try:
+                apply(meant(entered))
+            except InputError as error:
+                tab.current().problem = str(error)
+
+        self._widget.apply = translated
 
     @property
     def as_value(self) -> dict[str, Any]:

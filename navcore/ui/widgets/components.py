@@ -5,8 +5,9 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from navcore.charts.sheets import DIAGRAM_CSS
+from navcore.charts.sheets import DIAGRAM_CSS, DIAGRAM_JS
 
 
 @cache
@@ -20,9 +21,21 @@ def diagram(svg: str, key: str, on_click: Callable[[int], None] | None = None) -
             on_click(int(st.session_state[key].clicked))
 
     mount = st.components.v2.component(
-        "diagram", html='<div class="holder"></div>', css=DIAGRAM_CSS, js=source("diagram.js")
+        "diagram",
+        html='<div class="holder"></div>',
+        css=DIAGRAM_CSS,
+        js=DIAGRAM_JS + source("diagram.js"),
     )
     mount(data=svg, key=key, on_clicked_change=clicked)
+
+
+def panel(name: str, pick: str) -> DeltaGenerator:
+    """A container that scrolls into view when `pick`, which stands for a click, is a new one."""
+    box = st.container(key=f"panel {name}", border=True)
+    with box:
+        mount = st.components.v2.component("reveal", js=source("reveal.js"))
+        mount(data=pick, key=f"reveal {name}")
+    return box
 
 
 def requested_frame(key: str) -> int:

@@ -1,5 +1,6 @@
 """Choosing pages, and the goal."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
@@ -10,33 +11,78 @@ from navcore.ui.shell import tab
 from navcore.ui.widgets.binding import Binding, change, setting
 
 _PAGES_BEFORE_ACTIONS = 50
+# A longer list would slow every run. Other pages are found by typing a part of their name.
+_MOST_LISTED = 1000
 
 
 def page(
-    label: str, bound: Binding, *, none: str = "", in_segment: bool = False, **options: Any
+    label: str,
+    bound: Binding,
+    *,
+    none: str = "",
+    in_segment: bool = False,
+    also: Sequence[str] = (),
+    **options: Any,
 ) -> None:
-    """The busiest first. With `none`, that stands for the value "", which is no page."""
+    """`also`, then the busiest pages. `none` names the value "", which is no page."""
     project = tab.current().project
     pages = (project.selected if in_segment else project.sessions).pages_by_traffic
-    shown = name_of(bound.value) if bound.value else none
+    shown = (
+        none if not bound.value else bound.value if bound.value in also else name_of(bound.value)
+    )
     st.selectbox(
         label,
         format_func=lambda page: shown if page == bound.value else page or none,
-        **bound.among(("", *pages) if none else pages),
+        **bound.among(dict.fromkeys([*[""] * bool(none), *also, *pages[:_MOST_LISTED]])),
+        **_typing(bound, pages, also),
         **options,
     )
 
 
-def steps() -> list[str]:
-    """The busiest pages, then the actions, then the other pages."""
+def steps_in_order(label: str, bound: Binding, without: str = "", **options: Any) -> None:
+    """Pages, areas and actions."""
+    project = tab.current().project
+    areas = [area for area in project.areas().names if not project.sessions.has_page(area)]
+    listed = _steps(areas)
+    st.multiselect(
+        label,
+        [step for step in dict.fromkeys([*listed[:_MOST_LISTED], *bound.value]) if step != without],
+        placeholder="Pages, areas or actions",
+        **bound.as_default,
+        **_typing(bound, listed),
+        **options,
+    )
+
+
+def _steps(areas: Sequence[str] = ()) -> list[str]:
+    """The busiest pages, then the areas and the actions, then the other pages."""
     sessions = tab.current().project.sessions
     pages = sessions.pages_by_traffic
-    return list(dict.fromkeys([*pages[:_PAGES_BEFORE_ACTIONS], *sessions.actions.names, *pages]))
+    return [
+        *dict.fromkeys([*pages[:_PAGES_BEFORE_ACTIONS], *areas, *sessions.actions.names, *pages])
+    ]
+
+
+def _typing(bound: Binding, names: Sequence[str], also: Sequence[str] = ()) -> dict[str, Any]:
+    """Past the list's end, what is typed stands for the first of `names` that holds it."""
+    if len(names) <= _MOST_LISTED:
+        return {}
+
+    def meant(typed: str) -> str:
+        if not typed or typed in also or typed in names:
+            return typed
+        part = typed.strip().casefold()
+        if found := next((name for name in names if part in name.casefold()), None):
+            return found
+        raise InputError(f"No page has {typed} in its name.")
+
+    bound.translating(lambda new: [*map(meant, new)] if isinstance(new, list) else meant(new))
+    return {"accept_new_options": True}
 
 
 def goal() -> None:
     project = tab.current().project
-    chosen = project.settings.report.goal
+    chosen, steps = project.settings.report.goal, _steps()
     bound = setting("report", "goal", lambda _: chosen or project.goal or NO_GOAL)
     names = {NO_GOAL: "No goal"} | (
         {chosen: name_of(chosen)} if chosen not in ("", NO_GOAL) else {}
@@ -46,7 +92,8 @@ def goal() -> None:
         format_func=lambda step: names.get(step, step),
         width=280,
         help="A page or an action that visitors should reach. The likely ones come first.",
-        **bound.among(dict.fromkeys([NO_GOAL, *project.suggested_goals, *steps()])),
+        **bound.among(dict.fromkeys([NO_GOAL, *project.suggested_goals, *steps[:_MOST_LISTED]])),
+        **_typing(bound, steps, [NO_GOAL]),
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -27,6 +28,7 @@ def counts_table(
     sessions_of: Callable[[int], Ints],
     behind: DeltaGenerator | None = None,
     formats: Mapping[str, str] | None = None,
+    **options: Any,
 ) -> None:
     """A table in which a chosen row lists its sessions, below it or in `behind`."""
     if table.empty:
@@ -43,6 +45,7 @@ def counts_table(
         on_select="rerun",
         selection_mode="single-row",
         hint="Tick a row to list its sessions.",
+        **options,
     )
     for row in event.selection.rows:
         with behind or st.container():
@@ -70,7 +73,7 @@ def session_table(numbers: Ints, name: str) -> None:
     firsts = range(0, len(numbers), _ROWS)
     first = 0
     if len(firsts) > 1:
-        bound = choice(f"{name} page", 1, range(1, len(firsts) + 1))
+        bound = choice(f"{name} page of {hash(numbers.tobytes())}", 1, range(1, len(firsts) + 1))
         row.number_input(
             "Page", 1, len(firsts), width=130, label_visibility="collapsed", **bound.as_value
         )

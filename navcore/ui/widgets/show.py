@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 MOST_ROWS = 2000
-_LONG_TEXT = 45
+_LONG_TEXT, _LABEL_WIDTH = 45, 330
 
 
 def lead(text: str) -> None:
@@ -80,9 +80,10 @@ def table(
     name: str,
     formats: Mapping[str, str] | None = None,
     hint: str = "",
+    label: str = "",
     **options: Any,
 ) -> Any:
-    """The first rows on the page, and all of them to download."""
+    """The first rows on the page, and all of them to download. `label` stays in front."""
     styles = dict.fromkeys(frame.select_dtypes("integer").columns, "localized") | dict(
         formats or {}
     )
@@ -92,6 +93,8 @@ def table(
         )
         for column, style in styles.items()
     }
+    if label:
+        columns[label] = st.column_config.TextColumn(width=_LABEL_WIDTH, pinned=True)
     with st.container(gap=None):
         # Streamlit cuts a percentage off at its step instead of rounding it.
         shown = frame.head(MOST_ROWS).round(
@@ -105,12 +108,12 @@ def table(
             **{"key": name, "placeholder": "", **options},
         )
         with st.container(horizontal=True, vertical_alignment="center"):
-            label = (
+            text = (
                 f"Download all {len(frame):,} rows"
                 if len(frame) > MOST_ROWS
                 else "Download the table"
             )
-            download(label, lambda: table_csv(frame), f"{name}.csv")
+            download(text, lambda: table_csv(frame), f"{name}.csv")
             aside(hint)
     return event
 
