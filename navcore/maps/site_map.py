@@ -119,7 +119,8 @@ def site_map(boxes: Boxes, goal: str = "", focus: str = "", size: int = 0) -> Si
         int(counts.sum()),
         [0] if focus else [*dict.fromkeys([0, *goals, *boxes.second_boxes])],
     )
-    chosen = _busiest_boxes(sources, targets, counts, needed, size)
+    has_areas = boxes.level.name == "areas" and not focus
+    chosen = _busiest_boxes(sources, targets, counts, needed, size or MOST_BOXES * has_areas)
     sources, targets, counts = _among(chosen, boxes.size, sources, targets, counts)
     inside = (sources == targets) & (boxes.automaton is None)
     stays = sum_by(sources[inside], counts[inside], len(chosen))
