@@ -1,9 +1,11 @@
 """`python -m benchmarks [NAME...]` runs the named benchmarks, or all of them."""
 
+import compileall
 import sys
 import tempfile
 from pathlib import Path
 
+import navcore
 from benchmarks import (
     accuracy,
     behaviors,
@@ -44,6 +46,8 @@ if __name__ == "__main__":
         sys.exit(
             f"No benchmark is called {', '.join(unknown)}. Choose from {', '.join(BENCHMARKS)}."
         )
+    # As installing does, and as the peers are. A checkout may be set to keep no bytecode.
+    compileall.compile_dir(Path(navcore.__file__).parent, quiet=1)
     for name in sys.argv[1:] or BENCHMARKS:
         print(f"## {name}\n", flush=True)
         with tempfile.TemporaryDirectory() as folder:

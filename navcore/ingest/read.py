@@ -119,7 +119,8 @@ def _account_for(
         sizes, lost = (_sizes(table, len(plans)) for table in (events, batch.unreadable))
         starts = np.cumsum(sizes) - sizes
         firsts = (first_number + np.arange(len(plans))) * ROWS_PER_FILE + summaries[0].records
-        rows = np.repeat(firsts - starts, sizes) + np.arange(len(events))
+        rows = np.arange(len(events))
+        rows += np.repeat(firsts - starts, sizes) if plans[1:] else firsts
         times, lines = (
             events[n].to_numpy() if n in events.columns else None for n in ("time", "line")
         )

@@ -9,6 +9,7 @@ from crawlerdetect.providers import crawlers, exclusions
 from navcore.core.arrays import Ints
 
 _UNLISTED = r"blackbox.exporter|health.?check|^node$|mShots"
+_WORDS = re.compile(r"(?:[\w /-]|\\[./-])+", re.ASCII)
 _LOOKAROUND = re.compile(r"\(\?<?[=!]")
 # Most browsers also give the names of those that they derive from, so the first match counts.
 _BROWSERS = {
@@ -27,11 +28,16 @@ _BROWSERS = {
 def is_named_robot(agents: pl.Series) -> pl.Series:
     """The verdict of the CrawlerDetect list, through a regex engine that takes it all at once."""
     stripped = agents.str.strip_chars().str.replace_all(f"(?i){'|'.join(exclusions.data)}", "")
-    plain = [pattern for pattern in crawlers.data if not _LOOKAROUND.search(pattern)]
+    # Most entries are plain words, which would take far longer to compile than to look for.
+    words = set(filter(_WORDS.fullmatch, crawlers.data))
+    by_word = stripped.str.contains_any(
+        [word.replace("\\", "") for word in words], ascii_case_insensitive=True
+    )
+    plain = [one for one in crawlers.data if one not in words and not _LOOKAROUND.search(one)]
     # That engine has no lookaround, so Python's takes the few patterns that use it.
     rest = re.compile("|".join(filter(_LOOKAROUND.search, crawlers.data)) or "(?!)", re.IGNORECASE)
     by_rest = pl.Series([rest.search(agent) is not None for agent in stripped], dtype=pl.Boolean)
-    return stripped.str.contains(f"(?i){'|'.join([*plain, _UNLISTED])}") | by_rest
+    return stripped.str.contains(f"(?i){'|'.join([*plain, _UNLISTED])}") | by_word | by_rest
 
 
 def devices(agents: pl.Series) -> pl.Series:

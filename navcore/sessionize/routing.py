@@ -20,7 +20,8 @@ _PRIVATE = (
     r"customer|client|member|account|campaign|gad_"
 )
 _SCRIPT = r"(?i)/$|\.(php\d?|aspx?|cgi|jsp|do|cfm|pl)$"
-_PLAIN_VALUE = r"^[\w/:.,'()! +-]{1,100}$"
+# Lengths are tested apart, for a counted repeat of \w takes a long time to compile.
+_PLAIN_VALUE = r"^[\w/:.,'()! +-]+$"
 _MOST_PARAMETERS = 3
 
 
@@ -53,7 +54,8 @@ def routing_queries(
     is_kept |= pl.struct("path", "name").is_in(routes.to_struct().implode())
     pairs = pairs.filter(is_kept).sort("index", "name")
     values = masking.masked(urls.decoded(pairs["value"]))
-    values = values.zip_with(values.str.contains(_PLAIN_VALUE), pl.Series([":other"]))
+    is_plain = values.str.contains(_PLAIN_VALUE) & (values.str.len_chars() <= 100)
+    values = values.zip_with(is_plain, pl.Series([":other"]))
     spelled = pairs.select("index", query=pl.col("name") + "=" + values)
     kept = spelled.group_by("index").agg(query="?" + pl.col("query").str.join("&"))
     return queries.scatter(kept["index"], kept["query"]), tuple(
@@ -71,7 +73,9 @@ def _detected(pairs: pl.DataFrame, all_views: int) -> pl.DataFrame:
     views, name = pl.col("views"), pl.col("name").str.to_lowercase()
 
     def share_of(pattern: str) -> pl.Expr:
-        return (views * pl.col("value").str.contains(pattern)).sum() / views.sum()
+        value = pl.col("value")
+        fits = value.str.contains(pattern) & (value.str.len_chars() <= 200)
+        return (views * fits).sum() / views.sum()
 
     stats = (
         pairs.filter(
@@ -85,7 +89,7 @@ def _detected(pairs: pl.DataFrame, all_views: int) -> pl.DataFrame:
             presence=views.sum() / pl.col("path_views").first(),
             weight=pl.col("path_views").first() / all_views,
             values=pl.col("value").n_unique(),
-            plain=share_of(r"^[\w/:.,'()!%+-]{1,200}$"),
+            plain=share_of(r"^[\w/:.,'()!%+-]+$"),
             numeric=share_of(r"^\d+$"),
             nested=share_of(r"/|%2[fF]"),
         )

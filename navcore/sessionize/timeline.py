@@ -65,7 +65,7 @@ class Timeline:
         return self.url_facts.path_keys.take(self.url.ids.take(places))
 
     def column(self, name: str, places: Ints) -> pl.Series:
-        return self.events[name].gather(self.records.take(places).astype(np.uint32))
+        return self.events[name][pl.Series(self.records.take(places).astype(np.uint32))]
 
     def flag(self, name: str, places: Ints) -> Bools:
         if name not in self.events.columns:

@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import random
+import re
 import tarfile
 from itertools import pairwise
 
@@ -15,6 +16,7 @@ from ingest.test_formats import COMBINED, CSV, EXPECTED, FILES, ISO, at, lines, 
 
 from navcore import InputError, Project, Settings
 from navcore.ingest.io import source
+from navcore.ingest.io.lines import Lines
 from navcore.ingest.io.source import Source
 from navcore.ingest.plan import describe_plans
 from navcore.ingest.preview import preview_of
@@ -525,3 +527,11 @@ def test_names_made_of_known_words_get_their_roles():
 def test_columns_may_be_separated_by_spaces(layout):
     rows = [("session", "page"), (1, "/a"), (2, "/c"), (1, "/b")]
     assert paths_in("".join(layout.format(*row) + "\n" for row in rows)) == EXPECTED
+
+
+def test_a_quote_is_escaped_only_by_an_odd_run_of_backslashes():
+    draw = random.Random(0)
+    for _ in range(200):
+        text = bytes(draw.choices(b'\\\\"a', k=12)) + b"\n"
+        expected = re.sub(rb"\\.", lambda pair: pair[0].replace(b'"', b"x22"), text)
+        assert Lines(text).without_escaped_quotes().content == expected

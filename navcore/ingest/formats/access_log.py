@@ -133,7 +133,8 @@ def _interpreted(batch: Batch, plan: ReadPlan) -> Batch:
     as_parts = pl.all().cast(parts.schema["agent"])
 
     def read_request(texts: pl.Series) -> pl.Series:
-        return pl.select(method_and_url(pl.lit(texts))).select(as_parts).to_struct()
+        fields = pl.select(method_and_url(pl.lit(texts))).select(as_parts)
+        return fields.with_columns(line=texts.hash(3)).to_struct()
 
     def read_stamp(texts: pl.Series) -> pl.Series:
         return parse_times(texts.str.strip_chars_end("] "), plan)
@@ -147,8 +148,7 @@ def _interpreted(batch: Batch, plan: ReadPlan) -> Batch:
         lambda: _who(parts),
     )
     events = parts.drop("who", "stamp", "request", *_EXTRAS, strict=False).with_columns(*what, *who)
-    by_request = per_distinct(parts["request"], lambda texts: texts.hash(3))
-    events = events.with_columns(line=who["visitor"] ^ what["time"].hash() ^ by_request)
+    events = events.with_columns(line=who["visitor"] ^ what["time"].hash() ^ what["line"])
     # The rules copy every column several times, and most logs have neither of these.
     events = events.drop(name for name in ("host", "user") if not events[name].count())
     readable = what["time"].is_not_null() & who["address"].is_not_null()
@@ -167,7 +167,11 @@ def _who(parts: pl.DataFrame) -> pl.DataFrame:
         )
         return coded.struct.unnest()
 
-    host, address = read("who", lambda texts: clients.in_front(texts.str.strip_suffix(" ")))
+    def read_front(texts: pl.Series) -> pl.DataFrame:
+        user = texts.str.extract(r" - (.+) $").replace("-", None)
+        return clients.in_front(texts.str.strip_suffix(" ")).with_columns(user=user)
+
+    host, address, user = read("who", read_front)
     for name in (
         name for name in _EXTRAS if name in parts and parts[name].null_count() < len(parts)
     ):
@@ -177,8 +181,5 @@ def _who(parts: pl.DataFrame) -> pl.DataFrame:
             is_better &= per_distinct(address, clients.is_private)
             is_better &= ~per_distinct(forwarded, clients.is_private)
         host, address = host.fill_null(site), forwarded.zip_with(is_better, address)
-    (user,) = read(
-        "who", lambda texts: texts.str.extract(r" - (.+) $").replace("-", None).to_frame()
-    )
     visitor = visitor_of(address, parts["agent"])
     return pl.DataFrame({"host": host, "address": address, "user": user, "visitor": visitor})

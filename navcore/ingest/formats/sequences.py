@@ -6,6 +6,7 @@ from collections import Counter
 
 import polars as pl
 
+from navcore.ingest.io.categories import new_categories, per_distinct
 from navcore.ingest.io.limits import MAX_RECORDS, check_size
 from navcore.ingest.plan import ReadPlan
 from navcore.ingest.records import Batch
@@ -53,7 +54,10 @@ def read_sequences(text: str, paths: pl.Series, plan: ReadPlan) -> Batch:
         names = {str(number): name for number, name in enumerate(header[1].split(), 1)}
     else:
         names = dict(_SPMF_NAME.findall(text)) if "@ITEM=" in text else {}
-    return Batch(events.with_columns(pl.col("url").replace(names)) if names else events)
+    if names:
+        named = per_distinct(events["url"], lambda ids: ids.replace(names).cast(new_categories()))
+        events = events.with_columns(url=named)
+    return Batch(events)
 
 
 def split_paths(rows: pl.DataFrame, separator: str, file_name: str) -> pl.DataFrame:

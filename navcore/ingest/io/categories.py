@@ -19,31 +19,35 @@ def per_distinct(column: pl.Series, compute: Callable[[pl.Series], pl.Series]) -
         column = column.cast(new_categories())
     if column.null_count():
         column = column.fill_null("")
-    return by_code([column], compute).gather(column.to_physical())
+    return _looked_up(by_code([column], compute), column)
 
 
 def by_code(columns: Sequence[pl.Series], compute: Callable[[pl.Series], pl.Series]) -> pl.Series:
     """A table to look up codes in, for the texts in these columns of one categorical type."""
-    counts = _uses(columns)
-    used = np.flatnonzero(counts)
-    places = np.zeros(len(counts), np.uint32)
+    arrays = list(map(_codes, columns))
+    is_used = np.zeros(max(int(codes.max()) + 1 if len(codes) else 0 for codes in arrays), np.bool_)
+    for codes in arrays:
+        is_used[codes] = True
+    used = np.flatnonzero(is_used)
+    places = np.zeros(len(is_used), np.uint32)
     places[used] = np.arange(len(used))
     return compute(_texts(used, columns[0])).gather(places)
 
 
+def _looked_up(table: pl.Series, column: pl.Series) -> pl.Series:
+    # Indexing takes the codes as they are, where `gather` would copy them first.
+    return table[column.to_physical()]
+
+
 def tally(column: pl.Series) -> pl.DataFrame:
     """Each `text` of a categorical column and its `count`, without the hashing of value_counts."""
-    counts = _uses([column])
+    counts = np.bincount(_codes(column))
     used = np.flatnonzero(counts)
     return pl.DataFrame({"text": _texts(used, column), "count": counts[used]})
 
 
-def _uses(columns: Sequence[pl.Series]) -> Ints:
-    arrays = [column.drop_nulls().to_physical().to_numpy() for column in columns]
-    counts = np.zeros(max(int(codes.max()) + 1 if len(codes) else 0 for codes in arrays), np.int64)
-    for codes in arrays:
-        counts += np.bincount(codes, minlength=len(counts))
-    return counts
+def _codes(column: pl.Series) -> Ints:
+    return column.drop_nulls().to_physical().to_numpy()
 
 
 def _texts(codes: Ints, column: pl.Series) -> pl.Series:
@@ -57,7 +61,7 @@ def in_categories(events: pl.DataFrame, categories: pl.Categorical) -> pl.DataFr
         columns = [column for column in events if column.dtype == dtype]
         recoded = by_code(columns, lambda texts: texts.cast(categories))
         events = events.with_columns(
-            recoded.gather(column.to_physical()).alias(column.name) for column in columns
+            _looked_up(recoded, column).alias(column.name) for column in columns
         )
     return events.with_columns(pl.col(pl.String).cast(categories))
 

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -80,9 +81,15 @@ class Lines:
 
     def without_escaped_quotes(self) -> "Lines":
         """Apache writes a quote as \\" and nginx as \\x22, which survives a split on quotes."""
-        if b"\\" not in self.content or b'\\"' not in self.content:
+        if b"\\" not in self.content:
             return self
-        return self.rewritten(self.content.replace(b"\\\\", b"\\x5C").replace(b'\\"', b"\\x22"))
+        # Searching bytes for two characters is many times slower.
+        content = np.frombuffer(self.content, np.uint8)
+        slashes = np.flatnonzero(content == ord("\\"))
+        run_starts = np.maximum.accumulate(slashes * (content[slashes - 1] != ord("\\")))
+        escapes = slashes[((slashes - run_starts) % 2 == 0) & (content[slashes + 1] == ord('"'))]
+        spans = pairwise([-2, *escapes.tolist(), len(content)])
+        return self.rewritten(b"\\x22".join(self.content[start + 2 : end] for start, end in spans))
 
     def file_column(self) -> list[pl.Series]:
         """Empty for the lines of one file."""
