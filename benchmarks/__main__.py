@@ -29,6 +29,7 @@ BENCHMARKS = {
     "learning": learning.against_aalpy,
     "proportions": learning.other_learners,
     "accuracy": accuracy.on_the_reference_split,
+    "small-sites": accuracy.on_small_sites,
     "cut": behaviors.against_cvxpy,
     "cover": behaviors.against_fasterpam,
     "incidents": findings.power_against_size,

@@ -26,6 +26,9 @@ if TYPE_CHECKING:
     from navcore.core.errors import InputError as InputError
     from navcore.core.sessions import Sessions as Sessions
     from navcore.core.settings import Settings as Settings
+    from navcore.prediction.recommender import Recommender as Recommender
+    from navcore.prediction.storage import load_model as load_model
+    from navcore.prediction.storage import save_model as save_model
     from navcore.project.project import Project as Project
 
 # Imported on first use, so that no command pays for libraries that it does not need.
@@ -33,6 +36,7 @@ _MODULES = {
     "Automaton": "automata.automaton",
     "InputError": "core.errors",
     "Project": "project.project",
+    "Recommender": "prediction.recommender",
     "Sessions": "core.sessions",
     "Settings": "core.settings",
     "canonical_behaviors": "api",
@@ -41,9 +45,11 @@ _MODULES = {
     "learn": "api",
     "load": "api",
     "load_automaton": "automata.storage",
+    "load_model": "prediction.storage",
     "make_report": "api",
     "plot": "charts.pictures",
     "save_automaton": "automata.storage",
+    "save_model": "prediction.storage",
     "save_sessions": "api",
     "sweep": "api",
     "to_html": "charts.pictures",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from navcore.core.errors import InputError
 from navcore.core.output import write_file
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from navcore.canonical.behaviors import BehaviorGroups
     from navcore.canonical.measures import SimilarityFunction
     from navcore.prediction.evaluation import Evaluation
+    from navcore.prediction.recommender import Recommender
     from navcore.prediction.sweep import Sweep
     from navcore.project.data import Input
     from navcore.report.document import Report
@@ -46,6 +47,17 @@ def load(*inputs: Input, **options: Any) -> Project:
     return Project(*inputs, **options)
 
 
+@overload
+def learn(
+    sessions: Input,
+    *,
+    model: Literal["recommender"],
+    settings: Settings | None = None,
+    progress: Progress = silent,
+) -> Recommender: ...
+
+
+@overload
 def learn(
     sessions: Input,
     *,
@@ -54,24 +66,38 @@ def learn(
     merge: bool | None = None,
     settings: Settings | None = None,
     progress: Progress = silent,
-) -> Automaton:
-    """Learn an automaton by state merging.
+) -> Automaton: ...
+
+
+def learn(
+    sessions: Input,
+    *,
+    model: AutomatonName | Literal["recommender"] | None = None,
+    alpha: float | None = None,
+    merge: bool | None = None,
+    settings: Settings | None = None,
+    progress: Progress = silent,
+) -> Automaton | Recommender:
+    """Learn an automaton by state merging, or the recommender.
 
     Args:
         sessions: `Sessions`, a project, or anything that `load` takes.
-        model: anchored, alergia, alergia-proportions, hpa or hpa-proportions.
+        model: anchored, alergia, alergia-proportions, hpa, hpa-proportions or recommender.
         alpha: The level of the Hoeffding or proportions test.
         merge: If false, the result is the prefix tree or the HPA itself.
         settings: For what is not given here.
         progress: Called with the share done and a text. It may raise to stop the work.
 
     Returns:
-        The automaton.
+        The model, which `save_model` writes to a file.
 
     >>> navcore.learn(navcore.load("sample_data/paper-table-1.txt"), model="hpa", merge=False)
     <Automaton: hpa, 7 states, 6 pages>
     """
-    return _project(sessions, settings, progress).automaton(model, alpha, merge)
+    project = _project(sessions, settings, progress)
+    return (
+        project.recommender() if model == "recommender" else project.automaton(model, alpha, merge)
+    )
 
 
 def evaluate(
@@ -81,6 +107,7 @@ def evaluate(
     models: Sequence[ModelName] | None = None,
     protocol: Literal["last-page", "every-step"] | None = None,
     alpha: float | None = None,
+    periods: int | None = None,
     settings: Settings | None = None,
     progress: Progress = silent,
 ) -> Evaluation:
@@ -92,6 +119,7 @@ def evaluate(
         models: Their names.
         protocol: Whether only the last page of a session is hidden, or each in turn.
         alpha: For the automata that have one.
+        periods: Test in so many consecutive periods, each trained on all that came before.
         settings: For what is not given here.
         progress: Called with the share done and a text.
 
@@ -102,7 +130,7 @@ def evaluate(
     ['markov', 'anchored']
     """
     project = _project(sessions, settings, progress, test)
-    return project.evaluate(models=models, protocol=protocol, alpha=alpha)
+    return project.evaluate(models=models, protocol=protocol, alpha=alpha, periods=periods)
 
 
 def sweep(

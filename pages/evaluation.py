@@ -2,10 +2,10 @@ import streamlit as st
 
 from navcore.ui.evaluation import views
 from navcore.ui.shell import frame
-from navcore.ui.widgets import binding, show, work
+from navcore.ui.widgets import binding
 
 frame.begin_page("Evaluation")
-lead = st.container()
+lead = st.container().empty()
 scored = {"Comparison": views.comparison, "Breakdowns": views.breakdowns}
 others = {
     "Alpha sweep": views.alpha_sweep,
@@ -18,9 +18,6 @@ with st.container(horizontal=True, vertical_alignment="center"):
     views.controls()
 
 if view in scored:
-    evaluation = work.project().evaluate()
-    with lead:
-        show.lead(evaluation.verdict)
-    scored[view](evaluation)
+    scored[view](views.evaluated(lead))
 else:
     others[view]()

@@ -6,11 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from navcore.automata.backoff import Backoff
 from navcore.automata.first_order import FirstOrder
 from navcore.automata.forecast import Forecast
 from navcore.automata.initial import first_order_counts
 from navcore.automata.kernels.compatibility import PRIOR_STRENGTH
 from navcore.automata.kernels.walking import walk
+from navcore.automata.url_tree import UrlTree
 from navcore.core.arrays import Ints, heaviest, offsets_of, row_numbers, sum_by
 from navcore.core.counting import Table, count_pairs, stacked
 from navcore.core.errors import InputError
@@ -40,6 +42,8 @@ class Automaton:
     edge_targets: Ints
     # Those of `ends` where the log ended, so that the visitor may not have left.
     open_ends: Ints
+    # Whether the smoothing draws on related pages. It does not in a file of version 1.
+    uses_related_pages: bool
 
     def __len__(self) -> int:
         return len(self.ends)
@@ -98,24 +102,37 @@ class Automaton:
             sessions.offsets,
         )
 
-    def forecast(self, states: Ints) -> Forecast:
-        """What comes after each of `states`."""
+    def forecast(self, states: Ints, names: Sequence[str], name_ids: Ints) -> Forecast:
+        """What comes after each of `states`. Its page's name places a new page in its folder."""
         known = states >= 0
         visits = np.where(known, self.visits[states], 0)
         if not self.is_anchored:
             nothing = np.zeros(len(self.pages) + 1)
             weights = 1 / np.maximum(visits, 1)[:, None]
             return Forecast(self._table, states[:, None], weights, nothing, np.zeros(len(states)))
-        pages = np.where(states == 0, len(self.pages), self.state_pages[states])
-        prior = self._chain.forecast(np.where(known, pages, -1))
+        pages = np.where(known, np.where(states, self.state_pages[states], len(self.pages)), -1)
+        prior = self._chain.forecast(pages)
         own = 1 / (visits + PRIOR_STRENGTH)
-        return Forecast(
+        forecast = Forecast(
             self._table,
             np.column_stack([states, np.where(known, len(self) + pages, -1)]),
             np.column_stack([own, own * PRIOR_STRENGTH]),
             prior.base,
             prior.base_weights * own * PRIOR_STRENGTH,
         )
+        if not self.uses_related_pages:
+            return forecast
+        pages = np.where(states == 0, -1, pages)
+        folders = np.where(states == 0, -1, self.url_tree.locate(pages, names, name_ids))
+        return self.backoff.refine(forecast, pages, folders)
+
+    @cached_property
+    def url_tree(self) -> UrlTree:
+        return UrlTree.of(self.pages)
+
+    @cached_property
+    def backoff(self) -> Backoff:
+        return Backoff.of(self._page_counts, self.url_tree)
 
     def next_pages(self, path: Sequence[str] = ()) -> dict[str, float]:
         """Predict the next page.
@@ -168,8 +185,9 @@ class Automaton:
         session = Sessions.from_paths([path])
         states = np.append(0, self.states_along(session))
         steps = np.append(session.ids_among(self.pages), len(self.pages))
+        forecast = self.forecast(states, ["", *path], np.arange(len(states)))
         with np.errstate(divide="ignore"):
-            return float(np.log(self.forecast(states).probabilities(steps)).sum())
+            return float(np.log(forecast.probabilities(steps)).sum())
 
     def simulate(self, count: int, *, seed: int = 0) -> Sessions:
         """Draw random sessions.
@@ -204,7 +222,7 @@ class Automaton:
         return drawn.select(drawn.lengths > 0)
 
     def _after(self, path: Sequence[str]) -> Forecast:
-        return self.forecast(self._state_after(path))
+        return self.forecast(self._state_after(path), ["", *path], np.array([len(path)]))
 
     def _state_after(self, path: Sequence[str]) -> Ints:
         return (
@@ -220,23 +238,29 @@ class Automaton:
 
     @cached_property
     def _chain(self) -> FirstOrder:
-        counts = first_order_counts(
+        return FirstOrder.from_counts(self._page_counts)
+
+    @cached_property
+    def _page_counts(self) -> Table:
+        return first_order_counts(
             len(self.pages),
             self.state_pages,
             self.ends,
             self.edge_sources,
             self.edge_pages,
             self.edge_counts,
-        )
-        return FirstOrder.from_counts(counts[0])
+        )[0]
 
     @cached_property
     def _table(self) -> Table:
-        """Each state's counts, its endings last; below them, if anchored, the first-order rows."""
+        """Each state's counts, its endings last; below them, the rows that smooth them."""
         last = self.edge_offsets[1:]
         counts = Table(
             self.edge_offsets + np.arange(len(self) + 1),
             np.insert(self.edge_pages, last, len(self.pages)),
             np.insert(self.edge_counts, last, self.ends).astype(np.float64),
         )
-        return stacked([counts, self._chain.discounted]) if self.is_anchored else counts
+        if not self.is_anchored:
+            return counts
+        related = [self.backoff.table] if self.uses_related_pages else []
+        return stacked([counts, self._chain.discounted, *related])

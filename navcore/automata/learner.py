@@ -104,6 +104,7 @@ class Learner:
             edges["count"][order].astype(np.int64),
             number[states["home"][edges["target"][order]]],
             np.zeros(len(alive), np.int64),
+            uses_related_pages=self.settings.learner.is_anchored,
         )
         if (unfinished := self.initial.open_sessions) is None:
             return automaton

@@ -1,12 +1,13 @@
 """An automaton as versioned JSON, which loads back equal, and as DOT or a table of transitions."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 import numpy as np
 
 from navcore.automata.automaton import Automaton
+from navcore.automata.model_file import Envelope, ModelFile
 from navcore.automata.naming import StateNames
 from navcore.automata.transitions import transitions_frame
 from navcore.core.arrays import offsets_of, sum_by
@@ -16,13 +17,9 @@ from navcore.core.settings.analysis import AutomatonSettings
 from navcore.core.wording import counted, percent
 
 SUFFIXES = (".json", ".dot", ".csv")
-VERSION = 1
+# Version 2 holds the same fields, and smooths with related pages.
+VERSION = 2
 _Number = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
-
-
-class _Envelope(msgspec.Struct):
-    format: Literal["navcore-automaton"]
-    version: int
 
 
 class _Transitions(msgspec.Struct):
@@ -32,7 +29,7 @@ class _Transitions(msgspec.Struct):
     count: list[_Number]
 
 
-class _Saved(_Envelope):
+class _Saved(Envelope):
     settings: AutomatonSettings
     pages: tuple[str, ...]
     initial_states: int
@@ -77,18 +74,13 @@ def load_automaton(path: str | Path) -> Automaton:
     >>> navcore.load_automaton("model.json") == navcore.learn(shop)
     True
     """
-    try:
-        content = Path(path).read_text("utf-8-sig")
-        if msgspec.json.decode(content, type=_Envelope).version != VERSION:
-            raise InputError(f"{path} comes from a later Navcore. Upgrade to open it.")
-        saved = msgspec.json.decode(content, type=_Saved)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    except (msgspec.DecodeError, UnicodeError) as error:
-        raise InputError(f"{path} is not an automaton saved by Navcore: {error}.") from error
-    automaton = _consistent(saved)
+    return automaton_from(ModelFile.read(path))
+
+
+def automaton_from(file: ModelFile) -> Automaton:
+    automaton = _consistent(file.decoded(_Saved, "automaton", VERSION))
     if automaton is None:
-        raise InputError(f"{path} is damaged: its states and transitions do not fit together.")
+        raise file.damaged("its states and transitions do not fit together")
     return automaton
 
 
@@ -102,7 +94,7 @@ def _json(automaton: Automaton) -> bytes:
     return msgspec.json.encode(
         _Saved(
             "navcore-automaton",
-            VERSION,
+            VERSION if automaton.uses_related_pages else 1,
             automaton.settings,
             automaton.pages,
             automaton.initial_states,
@@ -136,6 +128,7 @@ def _consistent(saved: _Saved) -> Automaton | None:
         counts,
         targets.astype(np.int32),
         open_ends,
+        uses_related_pages=saved.version > 1 and saved.settings.learner.is_anchored,
     )
     arrivals = sum_by(targets, counts, size)[1:]
     balanced = np.array_equal(arrivals, automaton.visits[1:]) and arrivals.all() and any(saved.ends)

@@ -7,11 +7,13 @@ import plotly.graph_objects as go
 
 from navcore.charts.style import MODEL_COLOURS, figure, inert
 from navcore.core.settings.models import TITLES, ModelName
+from navcore.core.wording import percent
 from navcore.prediction.evaluation import Evaluation
 from navcore.prediction.metrics import Score
 from navcore.prediction.sweep import ALPHAS, VARIANTS, Sweep
 
 PAGES_CHARTED = 15
+_SHADES = ("#14649c", "#6db3e2", "#c3dff2")
 _SYMBOLS = (
     "circle",
     "x",
@@ -23,6 +25,54 @@ _SYMBOLS = (
     "star",
     "pentagon",
 )
+
+
+def recall_bars(evaluation: Evaluation) -> go.Figure:
+    """The model with the best MRR first. Each bar grows paler as the list grows longer."""
+    scores = dict(sorted(evaluation.scores.items(), key=lambda entry: -entry[1].mrr))
+    lengths = evaluation.list_lengths
+    bars = []
+    for step, length in enumerate(lengths):
+        recalls = [score.recall[length - 1] for score in scores.values()]
+        shorter = [score.recall[lengths[step - 1] - 1] if step else 0 for score in scores.values()]
+        bars.append(
+            go.Bar(
+                y=[TITLES[model] for model in scores],
+                x=[recall - before for recall, before in zip(recalls, shorter, strict=True)],
+                name=f"Among the first {length}" if length > 1 else "The first suggestion",
+                orientation="h",
+                marker_color=_SHADES[step],
+                text=[percent(recall) for recall in recalls],
+                textposition="inside",
+                textangle=0,
+                textfont_color="white" if step == 0 else "#11161c",
+                hovertemplate="%{text}",
+            )
+        )
+    chart = figure(
+        *bars,
+        height=110 + 38 * len(scores),
+        x_title="Cases in which the hidden page was suggested",
+        legend=True,
+    )
+    chart.update_layout(
+        barmode="stack", legend_traceorder="normal", uniformtext={"minsize": 11, "mode": "hide"}
+    )
+    return chart.update_xaxes(tickformat=".1~%").update_yaxes(autorange="reversed")
+
+
+def mrr_by_period(evaluation: Evaluation) -> go.Figure:
+    table = evaluation.by_period()
+    rows = list(range(len(table)))
+    lines = [
+        _line(model, rows, table[TITLES[model]].tolist(), ".3f", TITLES[model])
+        for model in evaluation.scores
+    ]
+    chart = figure(
+        *lines, height=320, x_title="Period from (UTC)", y_title="Mean reciprocal rank", legend=True
+    )
+    ticks = [(first or "all").replace("T", "<br>") for first in table["first"]]
+    return chart.update_layout(hovermode="x unified").update_xaxes(tickvals=rows, ticktext=ticks)
 
 
 def recall_curves(

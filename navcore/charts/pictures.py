@@ -186,11 +186,13 @@ _PICTURES: dict[type, dict[str, Callable[[Any], str | go.Figure]]] = {
     Transitions: {"bars": _transition_bars},
     Arrivals: {"bars": _arrival_bars},
     Evaluation: {
+        "bars": evaluation.recall_bars,
         "recall": lambda result: evaluation.recall_curves(result.scores),
         "utility": evaluation.utility_bars,
         "size": evaluation.size_against_accuracy,
         "by length": evaluation.recall_by_length,
         "by page": evaluation.recall_by_page,
+        "by period": evaluation.mrr_by_period,
     },
     Sweep: {
         "recall": evaluation.best_recall_curves,

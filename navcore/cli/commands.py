@@ -139,7 +139,7 @@ def save(
 @app.command()
 def learn(
     files: Files,
-    model: Annotated[str | None, Option(help=", ".join(AUTOMATON_NAMES))] = None,
+    model: Annotated[str | None, Option(help=", ".join([*AUTOMATON_NAMES, "recommender"]))] = None,
     alpha: Alpha = None,
     merge: Annotated[
         bool | None, Option(help="Without merging: the prefix tree or the HPA.")
@@ -149,7 +149,16 @@ def learn(
     settings: SettingsFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Learn an automaton by state merging."""
+    """Learn an automaton by state merging, or the recommender."""
+    if model == "recommender":
+        with opened(files, settings, timeout, out=out, suffixes=[".json"]) as project:
+            started = time.perf_counter()
+            recommender = project.recommender()
+            seconds = time.perf_counter() - started
+            if out:
+                navcore.save_model(recommender, out)
+        summaries.of_recommender(recommender, seconds).print(as_json)
+        return
     chosen = {"model": model, "alpha": alpha, "merge": merge}
     with opened(
         files, settings, timeout, out=out, suffixes=(".json", ".dot", ".csv"), automaton=chosen
@@ -179,13 +188,26 @@ def predict(
             show_default=False,
         ),
     ] = 0,
+    device: Annotated[str | None, Option(help="For a recommender, such as mobile.")] = None,
+    source: Annotated[str | None, Option(help="For a recommender, such as search.")] = None,
+    seconds_before: Annotated[
+        float | None, Option(help="For a recommender: the time on the page before the last.")
+    ] = None,
     settings: SettingsFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """The likely next pages, from a saved automaton."""
+    """The likely next pages, from a saved automaton or recommender."""
     if settings:
         Settings.load(settings)
-    summaries.of_prediction(navcore.load_automaton(model), pages or [], top).print(as_json)
+    loaded, path = navcore.load_model(model), pages or []
+    if isinstance(loaded, navcore.Recommender):
+        found = loaded.next_pages(path, device=device, source=source, seconds_before=seconds_before)
+        loaded = loaded.automaton
+    elif (device, source, seconds_before) == (None, None, None):
+        found = loaded.next_pages(path)
+    else:
+        raise InputError("An automaton knows only pages. These options need a recommender.")
+    summaries.of_prediction(found, loaded, path, top).print(as_json)
 
 
 @app.command()
@@ -195,13 +217,16 @@ def evaluate(
     models: Annotated[str | None, Option(help=f"Some of {','.join(MODEL_NAMES)}.")] = None,
     protocol: Protocol = None,
     alpha: Alpha = None,
+    periods: Annotated[
+        int | None, Option(help="Test in so many consecutive periods, refitting for each.")
+    ] = None,
     timeout: Timeout = None,
     settings: SettingsFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Compare models as next-page recommenders."""
     names = None if models is None else models.replace(",", " ").lower().split()
-    chosen = {"models": names, "protocol": protocol, "alpha": alpha}
+    chosen = {"models": names, "protocol": protocol, "alpha": alpha, "periods": periods}
     with opened(files, settings, timeout, test_data=test_data, evaluation=chosen) as project:
         result = project.evaluate()
     summaries.of_evaluation(result).print(as_json)

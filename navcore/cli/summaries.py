@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from navcore.journeys.page_table import PageTable
     from navcore.journeys.what_if import WhatIf
     from navcore.prediction.evaluation import Evaluation
+    from navcore.prediction.recommender import Recommender
     from navcore.prediction.sweep import Sweep
     from navcore.project import Project
 
@@ -62,8 +63,28 @@ def of_automaton(automaton: Automaton, seconds: float) -> Summary:
     )
 
 
-def of_prediction(automaton: Automaton, path: list[str], top: int) -> Summary:
-    probabilities = list(automaton.next_pages(path).items())
+def of_recommender(recommender: Recommender, seconds: float) -> Summary:
+    sessions, pages = len(recommender.train), len(recommender.pages)
+    return Summary(
+        {
+            "model": "recommender",
+            "states": recommender.states,
+            "sessions": sessions,
+            "pages": pages,
+            "settings": recommender.settings,
+            "seconds": seconds,
+        },
+        [
+            f"recommender: fitted on {counted(sessions, 'session')} over {counted(pages, 'page')}, "
+            f"in {seconds:.2f} s. It uses {recommender.settings['signals']}."
+        ],
+    )
+
+
+def of_prediction(
+    next_pages: dict[str, float], automaton: Automaton, path: list[str], top: int
+) -> Summary:
+    probabilities = list(next_pages.items())
     leaving = automaton.exit_probability(path)
     unknown = [page for page in path if page not in automaton.pages]
     still_open = automaton.still_open_probability(path)
@@ -112,7 +133,15 @@ def of_evaluation(evaluation: Evaluation) -> Summary:
         )
         utilities = (f"{figure:.1f}" for figure in (score.utility, score.forward_utility))
         rows.append([model, *figures, spread, *utilities, f"{score.states:,}"])
-    return _summary(evaluation, [evaluation.verdict, evaluation.method, "", *aligned(rows)])
+    lines = [evaluation.verdict, evaluation.method, "", *aligned(rows), ""]
+    if len(evaluation.periods) > 1:
+        by_period = [
+            [period["first"], *(f"{mrr:.3f}" for mrr in period["mrr"].values())]
+            for period in evaluation.to_dict()["periods"]
+        ]
+        lines += [*aligned([["MRR from (UTC)", *evaluation.scores], *by_period]), ""]
+    lines += [f"{m}: {s.settings_text}" for m, s in evaluation.scores.items() if s.settings]
+    return _summary(evaluation, lines)
 
 
 def of_sweep(sweep: Sweep) -> Summary:

@@ -1,6 +1,6 @@
 """What a predictor is asked, and what it answers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Protocol
@@ -15,6 +15,7 @@ from navcore.prediction.kernels.history import pages_back
 from navcore.prediction.kernels.ranking import useful_places
 
 UNKNOWN = -1
+ModelSettings = dict[str, str | float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +50,20 @@ class Cases:
         return cases
 
     @classmethod
-    def after(cls, path: Sequence[str], pages: tuple[str, ...]) -> "Cases":
+    def after(
+        cls,
+        path: Sequence[str],
+        pages: tuple[str, ...],
+        attributes: Mapping[str, str] | None = None,
+        seconds_before: float | None = None,
+    ) -> "Cases":
         """The one case of someone who has viewed `path` so far."""
-        return cls.of(Sessions.from_paths([[*path, ""]]), pages, "last-page")
+        columns = {name: [value] for name, value in (attributes or {}).items()}
+        session = Sessions.from_paths([[*path, ""]], columns)
+        if seconds_before is not None:
+            is_current = np.arange(len(path) + 1) >= len(path) - 1
+            session = replace(session, times=is_current * round(seconds_before * 1e6))
+        return cls.of(session, pages, "last-page")
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -73,6 +85,20 @@ class Cases:
     def is_last(self) -> Bools:
         last: Bools = self.positions + 2 == self.sessions.offsets[self.session_index + 1]
         return last
+
+    @property
+    def current_names(self) -> tuple[Sequence[str], Ints]:
+        """Each case's current page as a position in a list of names, which has unknown ones too."""
+        return self.sessions.pages, self.sessions.page_ids[self.positions]
+
+    @property
+    def seconds_before(self) -> Floats:
+        """The time on the page before, or NaN. The time on the current page is not known yet."""
+        times, requested, here = self.sessions.times, self.sessions.requested, self.positions
+        if times is None:
+            return np.full(len(self), np.nan)
+        is_known = (self.seen > 1) & requested[here] & requested[here - 1]
+        return np.where(is_known, (times[here] - times[here - 1]) / 1e6, np.nan)
 
     def back(self, distance: int) -> Ints:
         """The page `distance` views before the current one. Before the first comes `len(pages)`."""
@@ -116,5 +142,9 @@ class Predictor(Protocol):
     @property
     def is_smoothed(self) -> bool:
         """Whether it gives every known page some probability."""
+
+    @property
+    def settings(self) -> ModelSettings:
+        """What shapes it, whether fixed or chosen."""
 
     def rank(self, cases: Cases, length: int) -> Ranking: ...

@@ -5,18 +5,23 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from navcore.automata.automaton import Automaton
-from navcore.automata.first_order import FirstOrder
+from navcore.automata.backoff import Backoff
+from navcore.automata.first_order import DISCOUNT, FirstOrder
 from navcore.automata.forecast import Forecast
+from navcore.automata.kernels.compatibility import PRIOR_STRENGTH
+from navcore.automata.kernels.loop import PROMOTE_BELOW
+from navcore.automata.url_tree import UrlTree
 from navcore.core.arrays import Bools, Floats, Ints, row_numbers
 from navcore.core.counting import Table, count_pairs, stacked, transition_counts
 from navcore.core.sessions import Sessions
-from navcore.prediction.cases import Cases, Ranking
+from navcore.prediction.cases import Cases, ModelSettings, Ranking
 from navcore.prediction.kernels.ranking import rank_forecast
 
 LONGEST_CONTEXT = 4
 # A longer context keeps this much of each count, and this many counts more, for the shorter one.
 _CONTEXT_DISCOUNT = 0.85
 _CONTEXT_PRIOR = 5.0
+_RELATED: ModelSettings = {"smoothing": "related pages"}
 
 
 def ranked(forecast: Forecast, order: Ints, hidden: Ints, length: int) -> tuple[Ints, Ints]:
@@ -28,10 +33,12 @@ def ranked(forecast: Forecast, order: Ints, hidden: Ints, length: int) -> tuple[
 class CountingModel(ABC):
     is_smoothed = True
     states: int
+    settings: ModelSettings
 
     def __init__(self, train: Sessions) -> None:
         self._views = train.views_per_page
         self._order: Ints | None = None
+        self.settings = {}
 
     @abstractmethod
     def forecast(self, cases: Cases) -> Forecast: ...
@@ -77,6 +84,7 @@ class Markov(CountingModel):
         super().__init__(train)
         self.chain = FirstOrder.from_counts(transition_counts(train))
         self.states = len(train.pages) + 1
+        self.settings = {"order": 1, "discount": DISCOUNT}
 
     def forecast(self, cases: Cases) -> Forecast:
         return self.chain.forecast(cases.back(0))
@@ -85,11 +93,15 @@ class Markov(CountingModel):
 class VariableOrder(CountingModel):
     """Contexts of up to four pages, each interpolated with the one a page shorter.
 
+    The shortest backs off to related pages.
     It learns from `examples`, which are cases in the training sessions.
     """
 
-    def __init__(self, examples: Cases) -> None:
+    def __init__(self, examples: Cases, backoff: Backoff | None = None) -> None:
         super().__init__(examples.sessions)
+        self._related = backoff or Backoff.of(
+            transition_counts(examples.sessions), UrlTree.of(examples.pages)
+        )
         width = len(examples.pages) + 1
         self._longer: list[Table] = []
         self._backoffs: list[Floats] = []
@@ -116,8 +128,12 @@ class VariableOrder(CountingModel):
             spared = _CONTEXT_DISCOUNT * np.diff(counts.offsets) + _CONTEXT_PRIOR
             self._backoffs.append(np.append(spared / totals, 1))
         self._first_rows = np.cumsum([0] + [table.height for table in tables])
-        self._table = stacked(tables)
-        self.states = self._table.height
+        self._table = stacked([*tables, self._related.table])
+        self.states = int(self._first_rows[-1])
+        self.settings = {
+            "longest_context": LONGEST_CONTEXT,
+            "discount": _CONTEXT_DISCOUNT,
+        } | _RELATED
 
     def forecast(self, cases: Cases) -> Forecast:
         contexts = [cases.back(0)]
@@ -131,7 +147,9 @@ class VariableOrder(CountingModel):
             )
             weights[:, level] = left
             left = left * self._backoffs[level][contexts[level]]
-        return Forecast(self._table, rows, weights, self._base, left)
+        forecast = Forecast(self._table, rows, weights, self._base, left)
+        folders = self._related.tree.locate(contexts[0], *cases.current_names)
+        return self._related.refine(forecast, contexts[0], folders)
 
 
 class AutomatonModel(CountingModel):
@@ -140,9 +158,19 @@ class AutomatonModel(CountingModel):
         self.automaton = automaton
         self.states = len(automaton)
         self.is_smoothed = automaton.is_anchored
+        if not automaton.settings.merge:
+            self.settings["merging"] = "off"
+        elif automaton.is_anchored:
+            self.settings["merge_threshold"] = PROMOTE_BELOW
+        else:
+            self.settings["alpha"] = automaton.settings.alpha
+        if automaton.is_anchored:
+            self.settings |= {"prior_strength": PRIOR_STRENGTH, **_RELATED}
+        else:
+            self.settings["smoothing"] = "none"
 
     def forecast(self, cases: Cases) -> Forecast:
-        return self.automaton.forecast(cases.states_in(self.automaton))
+        return self.automaton.forecast(cases.states_in(self.automaton), *cases.current_names)
 
     def followed(self, cases: Cases) -> Bools:
         return (cases.states_in(self.automaton) >= 0) | self.is_smoothed

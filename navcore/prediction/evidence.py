@@ -6,6 +6,7 @@ import numpy as np
 
 from navcore.automata.forecast import Forecast
 from navcore.automata.learner import learn
+from navcore.automata.url_tree import UrlTree
 from navcore.core.arrays import Bools, Floats, Ints, row_numbers
 from navcore.core.counting import Table, count_pairs
 from navcore.core.sessions import Sessions
@@ -20,8 +21,13 @@ _NEARBY = 5
 # The variable-order model's log-probability, which the scorer starts from.
 LEADING_FEATURE = HISTORY_FEATURES
 LOG_SCALE = 3.0
-# The session's own past, seven forecasts, and six more about the page or the case.
-FEATURES = HISTORY_FEATURES + 7 + 6
+# The session's own past, the forecasts, the URLs, and more about the page or the case.
+_FORECASTS, _URL_FEATURES, _OTHERS = 7, 7, 6
+
+
+def feature_count(tree: UrlTree) -> int:
+    """A site without folders has no features about them."""
+    return HISTORY_FEATURES + _FORECASTS + _URL_FEATURES * bool(len(tree.folders)) + _OTHERS
 
 
 def slot_count(pages: int) -> int:
@@ -33,9 +39,11 @@ def slot_count(pages: int) -> int:
 class Description:
     candidates: Ints  # [case, slot], padded with -1
     features: Floats  # [case, feature, slot]
-    cues: Ints  # [case, cue]: where that cue's row of pair weights starts, or -1
+    earlier: Ints  # [case, distance]: the current page and those before it
+    recent: Ints  # [case, place]: the latest distinct pages
     # The variable-order model's opinion, which orders the pages that are not candidates.
     fallback: Forecast
+    fallback_probabilities: Floats  # [case, slot]
     fallback_order: Ints
     fallback_ranks: Ints
 
@@ -45,10 +53,11 @@ class Evidence:
 
     def __init__(self, train: Sessions) -> None:
         steps = Cases.of(train, train.pages, "every-step")
-        self._variable_order = VariableOrder(steps)
-        self._last_pages = VariableOrder(steps.subset(steps.is_last))
+        self.automaton = learn(train)
+        self._variable_order = VariableOrder(steps, self.automaton.backoff)
+        self._last_pages = VariableOrder(steps.subset(steps.is_last), self.automaton.backoff)
         self._markov = Markov(train)
-        self._anchored = AutomatonModel(train, learn(train))
+        self._anchored = AutomatonModel(train, self.automaton)
         self._popularity = np.append(train.views_per_page + 0.5, 0) / train.page_views
         self._two_back = self._shares(steps, [1])
         self._nearby = self._shares(steps, list(range(1, _NEARBY + 1)))
@@ -75,11 +84,15 @@ class Evidence:
             self._averaged(self._nearby, earlier[:, 1:]),
             self._averaged(self._reverse, earlier[:, :1]),
         )
-        features = np.zeros((len(cases), FEATURES, candidates.shape[1]), np.float32)
+        tree = self.automaton.url_tree
+        features = np.zeros((len(cases), feature_count(tree), candidates.shape[1]), np.float32)
         describe_history(cases.page_ids, cases.positions, cases.seen, candidates, size, features)
-        probabilities = (forecast.probabilities(candidates) for forecast in forecasts)
+        probabilities = [forecast.probabilities(candidates) for forecast in forecasts]
         for row, probability in enumerate(probabilities, HISTORY_FEATURES):
             features[:, row] = _scaled_log(probability)
+        if len(tree.folders):
+            for row, values in enumerate(_url_features(tree, cases, earlier, candidates)):
+                features[:, HISTORY_FEATURES + _FORECASTS + row] = values
         features[:, -6] = _scaled_log(self._popularity)[candidates]
         features[:, -5] = np.log(self._exit_rates)[candidates] + 1
         features[:, -4] = _scaled_log(likely.base_weights)[:, None]
@@ -87,7 +100,7 @@ class Evidence:
         features[:, -2] = ends_next[:, None]
         features[:, -1] = 1
         return Description(
-            candidates, features, _cues(cases, earlier, recent, ends_next), likely, order, ranks
+            candidates, features, earlier, recent, likely, probabilities[0], order, ranks
         )
 
     def _shares(self, steps: Cases, distances: list[int]) -> tuple[Table, Floats]:
@@ -136,11 +149,23 @@ def _make_room(candidates: Ints, recent: Ints) -> None:
         free[wanted] += 1
 
 
-def _cues(cases: Cases, earlier: Ints, recent: Ints, ends_next: Bools) -> Ints:
-    first = cases.page_ids[cases.positions - cases.seen + 1]
-    stage = np.minimum(cases.seen, 8) * 2 + ends_next
-    alone = (earlier[:, 0], earlier[:, 1], first, stage, ends_next)
-    kinds = np.append(np.arange(len(alone)), np.full(recent.shape[1], len(alone)))
-    values = np.column_stack([*alone, recent]).astype(np.int64)
-    hashed = ((values * 8 + kinds) * 2_654_435_761 >> 7) & (2**30 - 1)
-    return np.where(values >= 0, hashed, -1).astype(np.int32)
+def _url_features(
+    tree: UrlTree, cases: Cases, earlier: Ints, candidates: Ints
+) -> tuple[Floats | Bools, ...]:
+    """How near each candidate lies to the current page and to those before, in folders."""
+    shared = np.zeros((earlier.shape[1], *candidates.shape), np.int8)
+    current = tree.locate(earlier[:, 0], *cases.current_names)
+    for folder, own in zip(tree.folders, current, strict=True):
+        # The start and an unknown page lie in no folder, and no folder matches none.
+        theirs = np.append(folder, [-1, -1])[earlier.T]
+        theirs[0] = own
+        shared += folder[candidates] == np.where(theirs < 0, -2, theirs)[:, :, None]
+    depths = tree.depths.astype(np.int8)
+    depth = np.where(earlier[:, 0] < 0, (current >= 0).sum(axis=0) + 1, depths[earlier[:, 0]])
+    up, down = depth.astype(np.int8)[:, None] - shared[0], depths[candidates] - shared[0]
+    half = np.float32(0.5)
+    is_beside = (shared[0] > 0) & (up <= 1) & (down <= 1)
+    further_back = shared[2:].sum(axis=0, dtype=np.int8) / np.float32(6)
+    is_alike = tree.file_types[candidates] == np.append(tree.file_types, -1)[earlier[:, :1]]
+    here, before = shared[:2] * half
+    return here, up * half, down * half, is_beside, before, further_back, is_alike

@@ -1,5 +1,6 @@
 """Scoring one predictor on the test cases."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,7 +10,7 @@ from navcore.core.arrays import Floats, Ints
 from navcore.core.progress import Progress, silent
 from navcore.core.settings.analysis import LONGEST_LIST, EvaluationSettings
 from navcore.core.threads import in_order
-from navcore.prediction.cases import Cases, Predictor
+from navcore.prediction.cases import Cases, ModelSettings, Predictor
 
 _BATCH = 4096
 _RESAMPLES, _BLOCKS = 1000, 1000
@@ -21,15 +22,41 @@ class Score:
     """A miss counts as zero everywhere: an unknown page, a lost session, zero probability."""
 
     ranks: Ints
-    # exp(-mean log-probability) over the hidden pages known from training. None without smoothing.
-    perplexity: float | None
+    # The hidden pages known from training, and their total log-probability. None without smoothing.
+    known: int
+    log_probability: float | None
     followed: float
     states: int
     fit_seconds: float
+    settings: ModelSettings
     # The counts of `useful_places`, from which any list length and half-life can be judged.
     useful: Ints
     list_length: int
     half_life: float
+
+    @classmethod
+    def pooled(cls, scores: Sequence["Score"]) -> "Score":
+        """Over consecutive periods. The size and the settings are those of the last fit."""
+        if len(scores) == 1:
+            return scores[0]
+        sizes = [len(one.ranks) for one in scores]
+        logs = [one.log_probability for one in scores if one.log_probability is not None]
+        return replace(
+            scores[-1],
+            ranks=np.concatenate([one.ranks for one in scores]),
+            known=sum(one.known for one in scores),
+            log_probability=sum(logs) if logs else None,
+            followed=float(np.average([one.followed for one in scores], weights=sizes)),
+            fit_seconds=sum(one.fit_seconds for one in scores),
+            useful=np.sum([one.useful for one in scores], axis=0),
+        )
+
+    @property
+    def perplexity(self) -> float | None:
+        """exp(-mean log-probability) of the hidden pages known from training."""
+        if self.log_probability is None or not self.known:
+            return None
+        return float(np.exp(-self.log_probability / self.known))
 
     @cached_property
     def recall(self) -> tuple[float, ...]:
@@ -59,8 +86,15 @@ class Score:
     def reciprocal_ranks(self) -> Floats:
         return (self.ranks > 0) / np.maximum(self.ranks, 1)
 
+    @property
+    def settings_text(self) -> str:
+        return "; ".join(
+            f"{name.replace('_', ' ')}: {value if isinstance(value, str) else f'{value:g}'}"
+            for name, value in self.settings.items()
+        )
+
     def to_dict(self) -> dict[str, object]:
-        names = "recall mrr utility forward_utility perplexity followed states fit_seconds"
+        names = "recall mrr utility forward_utility perplexity followed states fit_seconds settings"
         return {name: getattr(self, name) for name in names.split()}
 
     def for_list(self, settings: EvaluationSettings) -> "Score":
@@ -96,13 +130,14 @@ def score(
         followed += int(ranking.followed.sum())
         if predictor.is_smoothed:
             log_probability += float(np.log(ranking.hidden_probabilities[batch.hidden >= 0]).sum())
-    known = int((cases.hidden >= 0).sum())
     return Score(
         np.concatenate(all_ranks),
-        float(np.exp(-log_probability / known)) if predictor.is_smoothed and known else None,
+        int((cases.hidden >= 0).sum()),
+        log_probability if predictor.is_smoothed else None,
         followed / len(cases),
         predictor.states,
         fit_seconds,
+        predictor.settings,
         useful,
         settings.list_length,
         settings.half_life,

@@ -14,6 +14,7 @@ from navcore.core.wording import path_text
 from navcore.prediction.cases import Cases, Predictor
 from navcore.prediction.counting_models import AutomatonModel, Markov, Popular, VariableOrder
 from navcore.prediction.recommender import Recommender
+from navcore.prediction.split import shuffled
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,7 +26,7 @@ _FITTERS: dict[ModelName, Callable[[Sessions, str, Progress], Predictor]] = {
     "variable-order": lambda train, _, __: VariableOrder(
         Cases.of(train, train.pages, "every-step")
     ),
-    "recommender": Recommender,
+    "recommender": Recommender.fitted,
 }
 
 
@@ -35,6 +36,15 @@ def fit(
     if automaton := automaton_settings(model, settings):
         return AutomatonModel(train, learn(train, automaton, progress))
     return _FITTERS[model](train, settings.protocol, progress)
+
+
+def fit_on_all(
+    model: ModelName, sessions: Sessions, settings: EvaluationSettings, progress: Progress
+) -> Predictor:
+    """For use at every step. The order of the sessions plays no part."""
+    if model == "recommender":
+        sessions = sessions.select(shuffled(sessions, 0))
+    return fit(model, sessions, settings.changed(protocol="every-step"), progress)
 
 
 def automaton_settings(model: ModelName, settings: EvaluationSettings) -> AutomatonSettings | None:

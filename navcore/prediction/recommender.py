@@ -1,56 +1,142 @@
 """The recommender: count models and the session's own past, weighed by a fitted scorer."""
 
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
-from navcore.core.arrays import Bools, Ints, offsets_of, take_rows
+from navcore.automata.automaton import Automaton
+from navcore.core.arrays import Floats, largest_first
+from navcore.core.errors import InputError
 from navcore.core.progress import Progress, silent
 from navcore.core.sessions import Sessions
-from navcore.core.threads import both, in_order
-from navcore.prediction.cases import Cases, Ranking
-from navcore.prediction.evidence import FEATURES, LEADING_FEATURE, LOG_SCALE, Evidence, slot_count
+from navcore.core.threads import both
+from navcore.core.wording import listed
+from navcore.prediction.cases import Cases, ModelSettings, Ranking
+from navcore.prediction.cues import Signals
+from navcore.prediction.evidence import CANDIDATES, Description, Evidence
 from navcore.prediction.kernels import scorer
+from navcore.prediction.training import fit_weights
 
-_FOLDS = 5
-_MOST_EXAMPLES = 120_000
-_PASSES = 2
-_HIDDEN_UNITS = 16
-_PAIR_SLOTS = 2**21
-_DENSE_RATE, _PAIR_RATE, _PAIR_DAMPING = 0.01, 0.1, 3.0
+# The variable-order model keeps this share, so that a step which the scorer has learned to rule
+# out is not too great a surprise once the site changes.
+_HEDGE = 0.03
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Recommender:
-    """Fitted for one protocol. For `last-page`, it knows that the page it names is the last."""
+    """The most accurate next-page model. Unlike an automaton, it has no states to look at.
+
+    It is fitted for one protocol. For `last-page`, it knows that the page it names is the last.
+    """
+
+    train: Sessions
+    evidence: Evidence
+    signals: Signals
+    weights: scorer.Weights
+    for_last_pages: bool = False
 
     is_smoothed = True
 
-    def __init__(self, train: Sessions, protocol: str, progress: Progress = silent) -> None:
-        self._for_last_pages = protocol == "last-page"
-        random = np.random.default_rng(0)
-        steps = Cases.of(train, train.pages, "every-step")
-        steps = steps.subset(train.requested[steps.positions + 1])
-        # Unfitted, the scorer repeats the variable-order model.
-        dense = random.normal(0, FEATURES**-0.5, (_HIDDEN_UNITS + 1, FEATURES + 1)).astype(
-            np.float32
+    @classmethod
+    def fitted(cls, train: Sessions, protocol: str, progress: Progress = silent) -> "Recommender":
+        signals, for_last_pages = Signals.of(train), protocol == "last-page"
+        weights, evidence = both(
+            lambda: fit_weights(train, signals, for_last_pages, progress), lambda: Evidence(train)
         )
-        dense[0], dense[:, -1] = 0, 0
-        dense[0, LEADING_FEATURE] = LOG_SCALE
-        self._weights = scorer.Weights(dense, np.zeros((_PAIR_SLOTS, 2), np.float32))
-        self._evidence = both(
-            lambda: self._fit(self._examples(steps, random), random, progress),
-            lambda: Evidence(train),
-        )[1]
-        self.states = self._evidence.states
+        return cls(train, evidence, signals, weights, for_last_pages)
+
+    def __repr__(self) -> str:
+        return f"<Recommender: {len(self.train):,} sessions, {len(self.pages):,} pages>"
+
+    @property
+    def pages(self) -> tuple[str, ...]:
+        return self.train.pages
+
+    @property
+    def states(self) -> int:
+        return self.evidence.states
+
+    @property
+    def settings(self) -> ModelSettings:
+        signals = ["URL folders"] * bool(len(self.automaton.url_tree.folders)) + self.signals.names
+        return {
+            "candidates": CANDIDATES,
+            "relu_units": len(self.weights.dense) - 1,
+            "fitted_for": "last-page" if self.for_last_pages else "every-step",
+            "signals": ", ".join(["pages", *signals]),
+        }
+
+    @property
+    def automaton(self) -> Automaton:
+        """The anchored automaton inside it, which predicts first pages and exits."""
+        return self.evidence.automaton
+
+    def next_pages(
+        self,
+        path: Sequence[str] = (),
+        *,
+        device: str | None = None,
+        source: str | None = None,
+        seconds_before: float | None = None,
+    ) -> dict[str, float]:
+        """Predict the next page.
+
+        Args:
+            path: The pages viewed so far.
+            device: The visitor's, such as mobile.
+            source: Where the session came from, such as search.
+            seconds_before: The time spent on the page before the current one.
+
+        Returns:
+            The probability of each next page, likeliest first. The rest of 1 is the exit
+            probability. A signal that the training data lacked changes nothing.
+
+        >>> next(iter(shop.recommender().next_pages(["/checkout/payment"], device="mobile")))
+        '/checkout/thank-you'
+        """
+        given = {name: value for name, value in (("device", device), ("source", source)) if value}
+        for name, known in self.signals.attributes.items():
+            if name in given and given[name] not in known:
+                raise InputError(
+                    f"The model knows no {name} {given[name]}. Give {listed(known[:12], 'or')}."
+                )
+        if seconds_before is not None and not 0 <= seconds_before < math.inf:
+            raise InputError("The time on the page before must be 0 seconds or more.")
+        if not len(path):
+            return self.automaton.next_pages()
+        case = Cases.after(path, self.pages, given, seconds_before and min(seconds_before, 1e6))
+        described, scores = self._scored(case)
+        probabilities = described.fallback.distribution()[:-1]
+        is_page = described.candidates[0] >= 0
+        probabilities[described.candidates[0, is_page]] = scores[0, is_page]
+        probabilities *= (1 - self.exit_probability(path)) / probabilities.sum()
+        return {
+            self.pages[page]: float(probabilities[page]) for page in largest_first(probabilities)
+        }
+
+    def exit_probability(self, path: Sequence[str]) -> float:
+        """Predict whether a session ends.
+
+        Args:
+            path: The pages viewed so far.
+
+        Returns:
+            The probability that no page follows, as the anchored automaton has it.
+
+        >>> shop.recommender().exit_probability(["/checkout/thank-you"]) > 0.5
+        True
+        """
+        return self.automaton.exit_probability(path)
 
     def rank(self, cases: Cases, length: int) -> Ranking:
-        described = self._evidence.describe(cases, np.full(len(cases), self._for_last_pages))
+        described, scores = self._scored(cases)
         candidates, fallback, hidden = described.candidates, described.fallback, cases.hidden
-        scores = scorer.score(self._weights, described.features, candidates, described.cues)
-        fallback_probabilities = fallback.probabilities(candidates)
+        fallback_probabilities = described.fallback_probabilities
         order = np.argsort(-scores, axis=1, kind="stable")
         ranked = np.take_along_axis(candidates, order, axis=1)
-        probabilities = np.take_along_axis(scores, order, axis=1) * fallback_probabilities.sum(
-            axis=1, keepdims=True
-        )
+        probabilities = np.take_along_axis(scores, order, axis=1)
         is_hidden = (ranked == hidden[:, None]) & (ranked >= 0)
         is_candidate = is_hidden.any(axis=1)
 
@@ -71,60 +157,11 @@ class Recommender:
             np.ones(len(cases), np.bool_),
         )
 
-    def _ends_next(self, cases: Cases) -> Bools:
-        return cases.is_last & self._for_last_pages
-
-    def _examples(self, steps: Cases, random: np.random.Generator) -> Cases:
-        """A random sample of the steps, with the kind that will be asked for taken first."""
-        if len(steps) <= _MOST_EXAMPLES:
-            return steps
-        lots = random.random(len(steps)) - self._ends_next(steps)
-        return steps.subset(np.sort(np.argpartition(lots, _MOST_EXAMPLES)[:_MOST_EXAMPLES]))
-
-    def _fit(
-        self,
-        examples: Cases,
-        random: np.random.Generator,
-        progress: Progress,
-    ) -> None:
-        """Each example is described by counts that leave its session out, as a test case is."""
-        train = examples.sessions
-        if len(train) < _FOLDS or not len(examples):
-            return
-        folds = random.permutation(len(train)) % _FOLDS
-        example_folds = folds[examples.session_index]
-        firsts = offsets_of(np.bincount(example_folds, minlength=_FOLDS))
-        features = np.empty((len(examples), FEATURES, slot_count(len(train.pages))), np.float32)
-
-        def describe(fold: int) -> list[tuple[Ints, Ints, Cases]]:
-            evidence, filled, found = Evidence(_keeping_ids(train, folds != fold)), firsts[fold], []
-            for cases in examples.subset(example_folds == fold).batches(2048):
-                described = evidence.describe(cases, self._ends_next(cases))
-                features[filled : filled + len(cases)] = described.features
-                filled += len(cases)
-                found.append((described.candidates, described.cues, cases))
-            return found
-
-        parts: list[tuple[Ints, Ints, Cases]] = []
-        for fold, found in enumerate(in_order(describe, range(_FOLDS)), 1):
-            progress(fold / (_FOLDS + 1), "Fitting the recommender")
-            parts += found
-        candidates = np.concatenate([part[0] for part in parts])
-        is_answer = candidates == np.concatenate([part[2].hidden for part in parts])[:, None]
-        usable = np.flatnonzero(is_answer.any(axis=1))
-        scorer.fit(
-            self._weights,
-            features,
-            candidates,
-            np.concatenate([part[1] for part in parts]),
-            is_answer.argmax(axis=1),
-            np.concatenate([random.permutation(usable) for _ in range(_PASSES)]),
-            _DENSE_RATE,
-            _PAIR_RATE,
-            _PAIR_DAMPING,
-        )
-
-
-def _keeping_ids(sessions: Sessions, chosen: Bools) -> Sessions:
-    views, offsets = take_rows(sessions.offsets, np.flatnonzero(chosen))
-    return Sessions(sessions.page_ids[views], offsets, sessions.pages)
+    def _scored(self, cases: Cases) -> tuple[Description, Floats]:
+        """The candidates share anew the probability that the variable-order model gives them."""
+        ends_next = np.full(len(cases), self.for_last_pages)
+        described = self.evidence.describe(cases, ends_next)
+        cues = self.signals.cues(cases, described, ends_next)
+        shares = scorer.score(self.weights, described.features, described.candidates, cues)
+        before = described.fallback_probabilities
+        return described, (1 - _HEDGE) * shares * before.sum(axis=1)[:, None] + _HEDGE * before

@@ -2,28 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Any, cast
 
 from navcore.core.errors import InputError
-from navcore.core.progress import part
+from navcore.core.progress import Progress, part
 from navcore.core.result import Listing
 from navcore.core.sessions import Sessions
+from navcore.core.settings.models import ModelName
 from navcore.project.state import ProjectState
 
 if TYPE_CHECKING:
+    from navcore.prediction.cases import Predictor
     from navcore.prediction.evaluation import Evaluation
     from navcore.prediction.models import Suggestions
+    from navcore.prediction.recommender import Recommender
     from navcore.prediction.sweep import Sweep
 
 
 class PredictionAnalyses(ProjectState):
-    def evaluate(self, **keys: Any) -> Evaluation:
+    def evaluate(
+        self, *, meanwhile: Callable[[Evaluation], None] | None = None, **keys: Any
+    ) -> Evaluation:
         """Compare models as next-page recommenders, on the test set or on a third of the sessions.
 
         Args:
-            keys: Settings of `[evaluation]`, such as `models`, `protocol` or `alpha`.
+            meanwhile: Called with the scores so far, before each further model is fitted.
+            keys: Settings of `[evaluation]`, such as `models`, `protocol`, `periods` or `alpha`.
 
         Returns:
             Each model's scores, and a verdict. Raises InputError if there are too few sessions.
@@ -44,6 +49,7 @@ class PredictionAnalyses(ProjectState):
                 settings.evaluation,
                 self._progress,
                 lambda key, compute: self._kept((trial, key), compute),
+                meanwhile,
             )
 
         return self._kept(("evaluation", trial, settings.evaluation), run).made_with(settings)
@@ -71,6 +77,17 @@ class PredictionAnalyses(ProjectState):
         )
         return found.for_list(own).made_with(settings)
 
+    def recommender(self) -> Recommender:
+        """Fit the recommender on all sessions, for use at every step.
+
+        Returns:
+            A model with `next_pages` and `exit_probability`, which `navcore.save_model` writes.
+
+        >>> study.recommender().exit_probability([])
+        0.0
+        """
+        return cast("Recommender", self._predictor("recommender", self._progress))
+
     def suggest(self, path: Sequence[str], length: int = 5) -> Suggestions:
         """Ask each model of the evaluation for the next page.
 
@@ -84,17 +101,13 @@ class PredictionAnalyses(ProjectState):
         >>> list(study.changed(models=["popular"]).suggest(["/"], 1).by_model["popular"])
         ['/']
         """
-        from navcore.prediction.models import Suggestions, automaton_settings, fit, suggest
+        from navcore.prediction.models import Suggestions, suggest
 
-        sessions, pages = self.selected, tuple(map(self.page, path))
-        own = self.settings.evaluation.changed(protocol="every-step")
+        pages, models = tuple(map(self.page, path)), self.settings.evaluation.models
         by_model = {}
-        for place, model in enumerate(own.models):
-            predictor = self._kept(
-                ("predictor", model, automaton_settings(model, own)),
-                partial(fit, model, sessions, own, part(self._progress, place, len(own.models))),
-            )
-            by_model[model] = suggest(predictor, sessions.pages, pages, length)
+        for place, model in enumerate(models):
+            predictor = self._predictor(model, part(self._progress, place, len(models)))
+            by_model[model] = suggest(predictor, self.selected.pages, pages, length)
         return Suggestions(pages, by_model).made_with(self.settings)
 
     def suggested_links(self, *, shortcuts: int = 0) -> Listing:
@@ -117,6 +130,15 @@ class PredictionAnalyses(ProjectState):
             "get there directly, a link would be a shortcut.",
             links.shortcuts(table, shortcuts) if shortcuts else table,
         ).made_with(self.settings)
+
+    def _predictor(self, model: ModelName, progress: Progress) -> Predictor:
+        from navcore.prediction.models import automaton_settings, fit_on_all
+
+        own = self.settings.evaluation
+        return self._kept(
+            ("predictor", model, automaton_settings(model, own)),
+            lambda: fit_on_all(model, self.selected, own, progress),
+        )
 
     def _trial(self) -> tuple[Sessions, Sessions | None, Hashable]:
         """The sessions to train on, the test set, and what stands for both in the cache."""

@@ -37,6 +37,19 @@ def test_learn_and_predict(tmp_path):
     assert navcore_json("predict", tmp_path / "m.json", "A1", "A2")["next"] == expected
 
 
+def test_learn_and_ask_a_recommender(shop, tmp_path):
+    out, path = tmp_path / "m.json", ["/search", "/cart"]
+    learned = navcore_json("learn", SHOP.path, "--model", "recommender", "--out", out)
+    assert (learned["model"], learned["sessions"]) == ("recommender", 10_000)
+    signals = "--device", "mobile", "--source", "search", "--seconds-before", "4"
+    result = navcore_json("predict", out, *path, *signals)
+    expected = shop.recommender().next_pages(
+        path, device="mobile", source="search", seconds_before=4
+    )
+    assert {one["page"]: one["probability"] for one in result["next"]} == pytest.approx(expected)
+    assert sum(expected.values()) + result["exit_probability"] == pytest.approx(1)
+
+
 def test_evaluate(table_1):
     result = navcore_json(
         "evaluate", TABLE_1.path, "--test-data", TABLE_1.path, "--models", "popular,hpa"

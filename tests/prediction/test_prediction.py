@@ -249,3 +249,50 @@ def test_an_untimed_split_does_not_depend_on_the_order_of_the_sessions(seed):
     ]
     assert tables[0].equals(tables[1])
     assert tables[0].equals(tables[2])
+
+
+def test_each_period_is_scored_by_models_fitted_on_all_before_it(shop):
+    models = ["popular", "anchored"]
+    result = navcore.evaluate(shop.sessions, models=models, protocol="every-step", periods=3)
+    before, parts = result.split.train, []
+    for period in result.periods:
+        assert before.starts.max() <= period.test.starts.min()
+        alone = navcore.evaluate(before, test=period.test, models=models, protocol="every-step")
+        assert np.array_equal(period.scores["anchored"].ranks, alone.scores["anchored"].ranks)
+        parts.append(alone.scores["anchored"])
+        before += period.test
+    assert (len(parts), len(before)) == (3, len(shop.sessions))
+    pooled, sizes = result.scores["anchored"], result.by_period()["cases"]
+    assert sizes.sum() == len(result.cases)
+    assert pooled.mrr == pytest.approx(np.average([one.mrr for one in parts], weights=sizes))
+    assert min(p.perplexity for p in parts) < pooled.perplexity < max(p.perplexity for p in parts)
+    wins = sum(p.scores["anchored"].mrr > p.scores["markov"].mrr for p in result.periods)
+    assert f"in {wins} of 3 periods" in result.verdict
+
+
+def test_periods_need_times_and_enough_sessions(shop):
+    with pytest.raises(InputError, match="need sessions with times"):
+        navcore.evaluate(first_order_sessions(0, 300), periods=2)
+    with pytest.raises(InputError, match="12 periods need 120 test sessions"):
+        navcore.evaluate(shop.sessions[:200], periods=12)
+
+
+def test_quick_models_are_handed_over_while_slow_ones_wait():
+    project, stages = navcore.Project(first_order_sessions(0, 300)), []
+    models = ["recommender", "anchored", "popular"]
+    result = project.evaluate(models=models, meanwhile=stages.append)
+    assert [list(stage.scores) for stage in stages] == [["popular"], ["anchored", "popular"]]
+    assert stages[1].scores["anchored"].mrr == result.scores["anchored"].mrr
+    project.evaluate(models=models, list_length=3, meanwhile=stages.append)
+    assert len(stages) == 2
+
+
+def test_the_verdict_and_the_settings_are_those_of_the_scores():
+    paths = sessions_of(*["abc", "dbe"] * 30)
+    result = navcore.evaluate(paths, test=paths, models=["variable-order", "hpa"], alpha=0.2)
+    # The chain has both endings among its first four, so only the first suggestion tells.
+    assert result.verdict.startswith(
+        "Variable order scores highest: the last page is its first suggestion in 100% of 60 "
+        "cases, against 50% for a Markov chain."
+    )
+    assert result.to_dict()["models"]["hpa"]["settings"] == {"alpha": 0.2, "smoothing": "none"}

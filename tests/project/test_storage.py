@@ -76,8 +76,9 @@ def test_a_version_1_automaton_and_settings_open(table_1):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda saved: saved.update(version=2), "later Navcore"),
-        (lambda saved: saved.pop("pages"), "not an automaton"),
+        (lambda saved: saved.update(version=3), "later Navcore"),
+        (lambda saved: saved.pop("format"), "not an automaton"),
+        (lambda saved: saved.pop("pages"), "damaged.*pages"),
         (lambda saved: saved["transitions"]["target"].__setitem__(0, 99), "damaged"),
         (lambda saved: saved["transitions"]["count"].__setitem__(0, 99), "damaged"),
     ],

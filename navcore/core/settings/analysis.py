@@ -34,6 +34,7 @@ class AutomatonSettings(Section, frozen=True):
 
 
 LONGEST_LIST = 30
+MOST_PERIODS = 12
 
 
 class EvaluationSettings(Section, frozen=True):
@@ -48,6 +49,7 @@ class EvaluationSettings(Section, frozen=True):
     protocol: Literal["last-page", "every-step"] = "last-page"
     split: Literal["auto", "random"] = "auto"
     seed: Annotated[int, Meta(ge=0)] = 0
+    periods: Annotated[int, Meta(ge=1, le=MOST_PERIODS)] = 1
     list_length: Annotated[int, Meta(ge=1, le=LONGEST_LIST)] = 10
     half_life: Annotated[float, Meta(ge=0.1, le=100)] = 4.0
     # For the automata that are scored. Those under [automaton] are for the one that is shown.

@@ -7,6 +7,17 @@ AutomatonName = Literal["anchored", "alergia", "alergia-proportions", "hpa", "hp
 ModelName = Literal["popular", "markov", "variable-order", AutomatonName, "recommender"]
 AUTOMATON_NAMES: tuple[AutomatonName, ...] = get_args(AutomatonName)
 MODEL_NAMES: tuple[ModelName, ...] = get_args(ModelName)
+QUICKEST_FIRST: tuple[ModelName, ...] = (
+    "markov",
+    "popular",
+    "hpa",
+    "hpa-proportions",
+    "alergia",
+    "anchored",
+    "variable-order",
+    "recommender",
+    "alergia-proportions",
+)
 
 
 @dataclass(frozen=True)

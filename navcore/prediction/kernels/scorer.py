@@ -16,7 +16,7 @@ _BATCH = 16
 
 
 class Weights(NamedTuple):
-    # Row 0 is the linear part. Each other row is a combination, with its own weight last.
+    # Row 0 is the linear part. Each other row is a ReLU unit, with its own weight last.
     dense: Floats
     # For each hashed pair: its weight, and the sum of its squared gradients.
     pairs: Floats
@@ -78,6 +78,29 @@ def score(weights: Weights, features: Floats, candidates: Ints, cues: Ints) -> F
 
 
 @float_kernel
+def _add_gradient(
+    dense: Floats, features: Floats, units: Floats, errors: Floats, blame: Floats, gradient: Floats
+) -> None:
+    """Of minus the answer's log-probability. `errors` are the probabilities, less 1 at the answer.
+
+    They are also the gradient of each candidate's pair weights. `blame` is room to work in.
+    """
+    for unit in range(len(dense)):
+        weight, total = dense[unit, -1], np.float32(0)
+        for slot in range(len(errors)):
+            through = weight if units[unit, slot] > 0 else np.float32(0)
+            blame[slot] = errors[slot] * (through if unit else np.float32(1))
+            total += errors[slot] * units[unit, slot]
+        if unit:
+            gradient[unit, -1] += total
+        for feature in range(len(features)):
+            total = np.float32(0)
+            for slot in range(len(errors)):
+                total += blame[slot] * features[feature, slot]
+            gradient[unit, feature] += total
+
+
+@float_kernel
 def fit(
     weights: Weights,
     features: Floats,
@@ -85,12 +108,14 @@ def fit(
     cues: Ints,
     answers: Ints,
     order: Ints,
+    pairs_from: int,
     dense_rate: float,
     pair_rate: float,
     pair_damping: float,
 ) -> None:
-    """One step for each case in `order`: Adam with a falling rate for `dense`,
-    AdaGrad for `pairs`.
+    """One step for each case in `order`.
+
+    `dense` moves by Adam with a falling rate, and `pairs` by AdaGrad from step `pairs_from` on.
     """
     dense, pairs = weights
     width, mask = candidates.shape[1], len(pairs) - 1
@@ -102,19 +127,8 @@ def fit(
         own, pages = features[case], candidates[case]
         _score_case(dense, pairs, own, pages, cues[case], units, errors)
         errors[answers[case]] -= 1
-        for unit in range(len(dense)):
-            weight, total = dense[unit, -1], np.float32(0)
-            for slot in range(width):
-                through = weight if units[unit, slot] > 0 else np.float32(0)
-                blame[slot] = errors[slot] * (through if unit else np.float32(1))
-                total += errors[slot] * units[unit, slot]
-            gradient[unit, -1] += total
-            for feature in range(len(own)):
-                total = np.float32(0)
-                for slot in range(width):
-                    total += blame[slot] * own[feature, slot]
-                gradient[unit, feature] += total
-        for slot in range(width):
+        _add_gradient(dense, own, units, errors, blame, gradient)
+        for slot in range(width if step >= pairs_from else 0):
             if abs(errors[slot]) > 1e-3:
                 for cue in cues[case]:
                     if cue >= 0:

@@ -8,8 +8,8 @@ from navcore.charts import evaluation as charts
 from navcore.charts.bars import labelled_bars
 from navcore.charts.cards import chips
 from navcore.charts.style import MODEL_COLOURS
-from navcore.core.settings.analysis import LONGEST_LIST
-from navcore.core.settings.models import MODEL_NAMES, TITLES
+from navcore.core.settings.analysis import LONGEST_LIST, MOST_PERIODS
+from navcore.core.settings.models import MODEL_NAMES, QUICKEST_FIRST, TITLES, ModelName
 from navcore.core.wording import percent, shortened
 from navcore.ui.automaton.views import merge_options
 from navcore.ui.widgets import files, pickers, show, work
@@ -17,9 +17,12 @@ from navcore.ui.widgets.binding import Binding, change, choose, chosen, setting
 
 if TYPE_CHECKING:
     import pandas as pd
+    from streamlit.delta_generator import DeltaGenerator
 
     from navcore.prediction.evaluation import Evaluation
 
+# Up to this many page views, all models are done in a moment.
+_QUICK_VIEWS = 80_000
 _PROTOCOLS = {"last-page": "Hide the last page", "every-step": "Predict every step"}
 _SPLITS = {"auto": "By time, where there are times", "random": "At random"}
 
@@ -57,6 +60,14 @@ def controls() -> None:
             **setting("evaluation", "half_life", float).as_value,
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.number_input(
+                "Periods",
+                1,
+                MOST_PERIODS,
+                help="Cuts the test sessions into consecutive periods, and fits the models again "
+                "before each. It needs the split by time.",
+                **setting("evaluation", "periods").as_value,
+            )
             merge_options("evaluation")
         files.side_input(
             "Test on other files instead",
@@ -65,24 +76,54 @@ def controls() -> None:
         )
 
 
+def evaluated(lead: "DeltaGenerator") -> "Evaluation":
+    """On large data, the quick models are shown while the slow ones are fitted."""
+    project, early = work.project(), st.empty()
+
+    def show_early(so_far: "Evaluation") -> None:
+        models = so_far.options.models
+        waiting = [TITLES[model] for model in models if model not in so_far.scores]
+        with lead:
+            show.lead(f"Not scored yet: {'; '.join(waiting)}. The others are below.")
+        with early:
+            show.chart(charts.recall_bars(so_far), f"{len(so_far.scores)} models so far")
+
+    is_large = project.selected.page_views * project.settings.evaluation.periods > _QUICK_VIEWS
+    evaluation = project.evaluate(meanwhile=show_early if is_large else None)
+    early.empty()
+    with lead:
+        show.lead(evaluation.verdict)
+    return evaluation
+
+
 def comparison(evaluation: "Evaluation") -> None:
+    show.chart(charts.recall_bars(evaluation), "bars")
+    show.aside(
+        f"{evaluation.method} An unknown page or a lost session is a miss. Models are ordered by "
+        "MRR, the mean of one over the hidden page's rank."
+    )
+    table = evaluation.to_frame()
+    formats = _percentages(table) | dict.fromkeys(("vs Markov", "95% low", "95% high"), "%+.3f")
+    formats |= dict.fromkeys(("utility", "forward utility", "perplexity"), "%.1f")
+    show.table(table, "evaluation", formats | {"MRR": "%.3f", "fit seconds": "%.2f"})
+    if len(evaluation.periods) > 1:
+        show.heading("Period by period")
+        show.chart(charts.mrr_by_period(evaluation), "by period")
+    with st.expander("Each model's settings"):
+        scores = evaluation.scores.items()
+        st.text("\n".join(f"{TITLES[m]} ({s.settings_text or 'no settings'})" for m, s in scores))
+
+
+def breakdowns(evaluation: "Evaluation") -> None:
     recall, utility = st.columns([3, 2], gap="large")
     with recall:
         show.chart(charts.recall_curves(evaluation.scores), "recall")
     with utility:
         show.chart(charts.utility_bars(evaluation), "utility")
     show.aside(
-        f"{evaluation.method} An unknown page or a lost session is a miss. Session utility "
-        "(Karampatziakis and others, 2004) also rewards pages already seen; forward utility only "
-        "pages still to come. MRR is the mean of one over the hidden page's rank."
+        "Session utility (Karampatziakis and others, 2004) also rewards pages already seen. "
+        "Forward utility rewards only pages still to come."
     )
-    table = evaluation.to_frame()
-    formats = _percentages(table) | dict.fromkeys(("vs Markov", "95% low", "95% high"), "%+.3f")
-    formats |= dict.fromkeys(("utility", "forward utility", "perplexity"), "%.1f")
-    show.table(table, "evaluation", formats | {"MRR": "%.3f", "fit seconds": "%.2f"})
-
-
-def breakdowns(evaluation: "Evaluation") -> None:
     size, length = st.columns(2, gap="large")
     with size:
         show.heading("Accuracy against size")
@@ -138,29 +179,33 @@ def playground() -> None:
         show.aside("Add the page that a visitor starts on.")
         return
     st.html(chips(path))
-    found = project.suggest(path)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.text("Go on to:")
-        for place, page in enumerate(next(filter(None, reversed(found.by_model.values())), {})):
-            st.button(
-                show.literal(shortened(page, 30)),
-                key=f"go on {place}",
-                on_click=choose,
-                args=("path", [*path, page]),
-            )
-    columns = st.columns(3)
-    for place, (model, pages) in enumerate(found.by_model.items()):
-        with columns[place % 3]:
-            show.heading(TITLES[model])
-            if not pages:
-                show.aside("It cannot follow this path, or has seen nobody go on from here.")
-                continue
-            texts, colours = [*map(percent, pages.values())], [MODEL_COLOURS[model]] * len(pages)
-            bars = labelled_bars(list(pages), list(pages.values()), texts, colours, "", 24)
-            show.chart(
-                bars.update_xaxes(visible=False).update_layout(height=150), f"suggestions {model}"
-            )
-    show.aside(found.sentence)
+    onward, columns = st.container(horizontal=True, vertical_alignment="center"), st.columns(3)
+    # The Markov chain has an answer after any path, and has it at once.
+    chain = project.changed(models=["markov"]).suggest(path)
+    onward.text("Go on to:")
+    for place, page in enumerate(chain.by_model["markov"]):
+        onward.button(
+            show.literal(shortened(page, 30)),
+            key=f"go on {place}",
+            on_click=choose,
+            args=("path", [*path, page]),
+        )
+    models = project.settings.evaluation.models
+    cells = {model: columns[place % 3].container() for place, model in enumerate(models)}
+    for model in sorted(models, key=QUICKEST_FIRST.index):
+        with cells[model]:
+            _suggestions(model, project.changed(models=[model]).suggest(path).by_model[model])
+    show.aside(chain.sentence)
+
+
+def _suggestions(model: ModelName, pages: dict[str, float]) -> None:
+    show.heading(TITLES[model])
+    if not pages:
+        show.aside("It cannot follow this path, or has seen nobody go on from here.")
+        return
+    texts, colours = [*map(percent, pages.values())], [MODEL_COLOURS[model]] * len(pages)
+    bars = labelled_bars(list(pages), list(pages.values()), texts, colours, "", 24)
+    show.chart(bars.update_xaxes(visible=False).update_layout(height=150), f"suggestions {model}")
 
 
 def links() -> None:
