@@ -99,7 +99,10 @@ class Evaluation(Result):
         is_plain = automata[model] == AutomatonSettings()
         subject = f"The {title.lower()}" if is_plain else f"The automaton ({title})"
         finding = ("is no better than", "predicts better than", "predicts worse than")
-        return f"{subject} {finding[difference.sign]} a Markov chain."
+        is_a_chain = model == "anchored" and self.scores[model].states == self.markov.states
+        why = ", but only by its smoothing: it has one state for each page"
+        why *= is_a_chain and difference.sign > 0
+        return f"{subject} {finding[difference.sign]} a Markov chain{why}."
 
     @property
     def _how_well(self) -> str:
@@ -111,7 +114,7 @@ class Evaluation(Result):
         hit = "its first suggestion" if length == 1 else f"among its {length} suggestions"
         page = "last" if self.options.protocol == "last-page" else "next"
         share = f"{percent(best[length - 1])} of {counted(len(self.cases), 'case')}"
-        text = f"{TITLES[self.best]} scores highest: the {page} page is {hit} in {share}"
+        text = f"The best model is “{TITLES[self.best]}”: the {page} page is {hit} in {share}"
         if self.best == "markov":
             return f"{text}."
         doubt = "" if is_ahead else ", so it is not clearly ahead"

@@ -292,7 +292,7 @@ def test_the_verdict_and_the_settings_are_those_of_the_scores():
     result = navcore.evaluate(paths, test=paths, models=["variable-order", "hpa"], alpha=0.2)
     # The chain has both endings among its first four, so only the first suggestion tells.
     assert result.verdict.startswith(
-        "Variable order scores highest: the last page is its first suggestion in 100% of 60 "
-        "cases, against 50% for a Markov chain."
+        "The best model is “Variable order”: the last page is its first suggestion in 100% of "
+        "60 cases, against 50% for a Markov chain."
     )
     assert result.to_dict()["models"]["hpa"]["settings"] == {"alpha": 0.2, "smoothing": "none"}

@@ -186,6 +186,8 @@ def test_the_gradient_matches_finite_differences(seed):
 
 
 def test_accuracy_on_a_small_real_site(public):
-    scores = navcore.evaluate(public("nasa_19950801.tsv"), protocol="every-step").scores
+    result = navcore.evaluate(public("nasa_19950801.tsv"), protocol="every-step")
+    scores = result.scores
+    assert "better than a Markov chain, but only by its smoothing" in result.verdict
     assert scores["anchored"].mrr >= 0.348
     assert scores["recommender"].mrr >= 0.375

@@ -99,19 +99,19 @@ def evaluated(lead: "DeltaGenerator") -> "Evaluation":
 def comparison(evaluation: "Evaluation") -> None:
     show.chart(charts.recall_bars(evaluation), "bars")
     show.aside(
-        f"{evaluation.method} An unknown page or a lost session is a miss. Models are ordered by "
+        f"{evaluation.method} An unknown page or a lost session is a miss. The bars are ordered by "
         "MRR, the mean of one over the hidden page's rank."
     )
-    table = evaluation.to_frame()
+    table = evaluation.to_frame().drop(columns="settings")
     formats = _percentages(table) | dict.fromkeys(("vs Markov", "95% low", "95% high"), "%+.3f")
     formats |= dict.fromkeys(("utility", "forward utility", "perplexity"), "%.1f")
     show.table(table, "evaluation", formats | {"MRR": "%.3f", "fit seconds": "%.2f"})
     if len(evaluation.periods) > 1:
         show.heading("Period by period")
         show.chart(charts.mrr_by_period(evaluation), "by period")
-    with st.expander("Each model's settings"):
-        scores = evaluation.scores.items()
-        st.text("\n".join(f"{TITLES[m]} ({s.settings_text or 'no settings'})" for m, s in scores))
+    show.heading("Each model's settings")
+    scores = evaluation.scores.items()
+    st.text("\n".join(f"{TITLES[m]} ({s.settings_text or 'no settings'})" for m, s in scores))
 
 
 def breakdowns(evaluation: "Evaluation") -> None:
