@@ -84,11 +84,14 @@ class Learner:
             total = len(self.initial) - 1
             progress(handled / total, f"Merging states: {handled:,} of {total:,} decided")
 
+    def alive(self) -> Ints:
+        """The states that are left, in the order of their shortest prefixes."""
+        alive = np.flatnonzero(self.work.states["role"] != graph.GONE)
+        return alive[np.argsort(self.work.states["rank"][alive])]
+
     def automaton(self) -> Automaton:
-        """The automaton as it stands, with states in the order of their shortest prefixes."""
-        states, edges = self.work.states, self.work.edges
-        alive = np.flatnonzero(states["role"] != graph.GONE)
-        alive = alive[np.argsort(states["rank"][alive])]
+        """The automaton as it stands. Its states are numbered as in `alive`."""
+        states, edges, alive = self.work.states, self.work.edges, self.alive()
         number = np.empty(len(states), np.int32)
         number[alive] = np.arange(len(alive))
         edges = edges[edges["owner"] != graph.NONE]

@@ -8,6 +8,7 @@ import numpy as np
 from navcore.automata.explanation import Judgement, edges_of, judge, parent_of, state_name
 from navcore.automata.kernels import graph, inspection
 from navcore.automata.learner import Learner, Learning
+from navcore.automata.naming import StateNames
 from navcore.core.arrays import largest_first
 from navcore.core.wording import START
 
@@ -15,15 +16,20 @@ from navcore.core.wording import START
 WHOLE_STATES = 32
 REEL_STEPS = 60
 _COLUMNS, _ROWS = 5, 8
+# With more columns than these, or more arrows, the labels could not be read.
+_MOST_COLUMNS, _MOST_ARROWS = 6, 26
 _ROLES = {graph.UNTOUCHED: "untouched", graph.CANDIDATE: "waiting", graph.SETTLED: "settled"}
 
 Places = dict[int, tuple[int, int]]
+Labels = dict[int, tuple[str, str, str]]
 
 
 @dataclass(frozen=True)
 class FrameState:
     id: int
     page: str
+    # In the last frame, what the graph says after the page, such as "+ 3 pages".
+    note: str
     name: str
     role: str
     visits: int
@@ -49,7 +55,6 @@ class Frame:
 @dataclass(frozen=True)
 class Overview:
     steps: int
-    is_whole: bool
     columns: int
     rows: int
     curve: list[tuple[int, int]]
@@ -62,13 +67,10 @@ def overview(learning: Learning) -> Overview:
     # Most states go in the first steps, so the curve is sampled most densely there.
     samples = np.unique(np.geomspace(1, len(trace) + 1, 300).round().astype(int) - 1)
     merges = np.flatnonzero(trace["target"] != graph.NONE)
-    is_whole = len(learning.initial) <= WHOLE_STATES
-    columns, rows = (
-        np.max(list(_tree_places(learning).values()), axis=0) + 1 if is_whole else (_COLUMNS, _ROWS)
-    )
+    whole = _whole_places(learning)
+    columns, rows = np.max(list(whole.values()), axis=0) + 1 if whole else (_COLUMNS, _ROWS)
     return Overview(
         len(trace),
-        is_whole,
         int(columns),
         int(rows),
         list(zip(samples.tolist(), left[samples].tolist(), strict=True)),
@@ -81,8 +83,7 @@ def reel(learning: Learning, first: int, count: int = REEL_STEPS) -> list[Frame]
     """The frames from step `first` on."""
     learner = Learner(learning.initial, learning.automaton.settings, learning.trace)
     learner.advance(first)
-    whole = _tree_places(learning) if len(learning.initial) <= WHOLE_STATES else None
-    left = learning.states_left
+    whole, left = _whole_places(learning), learning.states_left
     steps = range(first, min(first + count, len(learning.trace) + 1))
     return [_frame(learner, step, int(left[step]), whole) for step in steps]
 
@@ -100,13 +101,13 @@ def _frame(learner: Learner, step: int, states_left: int, whole: Places | None) 
         places = _neighbourhood(learner, candidate, judgement)
 
     before = {state: records[state].copy() for state in places}
-    edges = _edges_among(learner, places, most=200 if whole else 22)
+    edges = _edges_among(learner, places)
+    labels = _final_labels(learner, places) if is_last else _labels(learner, places)
     learner.advance(step + 1)
     states = [
         FrameState(
             state,
-            learner.initial.pages[record["page"]] if state else START,
-            state_name(learner, state),
+            *labels[state],
             "candidate" if state == candidate else _ROLES[record["role"]],
             int(record["visits"]),
             *places[state],
@@ -117,17 +118,39 @@ def _frame(learner: Learner, step: int, states_left: int, whole: Places | None) 
     return Frame(step, states_left, states, edges, candidate, judgement)
 
 
-def _edges_among(learner: Learner, places: Places, most: int) -> list[tuple[int, int, int]]:
+def _labels(learner: Learner, places: Places) -> Labels:
+    pages, names = learner.work.states["page"], learner.initial.pages
+    return {
+        state: (names[pages[state]] if state else START, "", state_name(learner, state))
+        for state in places
+    }
+
+
+def _final_labels(learner: Learner, places: Places) -> Labels:
+    """The names that the graph and the tables give the learned states."""
+    names, alive = StateNames(learner.automaton()), learner.alive()
+    labels = {}
+    for number in np.flatnonzero(np.isin(alive, list(places))).tolist():
+        page, name = names.main_page(number), names[number]
+        labels[int(alive[number])] = page, name.removeprefix(page).lstrip(", "), name
+    return labels
+
+
+def _edges_among(learner: Learner, places: Places) -> list[tuple[int, int, int]]:
+    """The busiest way into each state, or else out of it, and then the busiest others."""
     shown = np.array(list(places))
     counts: dict[tuple[int, int], int] = defaultdict(int)
     for state in places:
         rows = inspection.list_edges(learner.work, state)
         for _, count, target in rows[(rows[:, 2, None] == shown).any(axis=1)].tolist():
             counts[state, target] += count
-    roles = learner.work.states["role"]
-    # Edges into states that are not settled show the subtree, so they are never left out.
-    ranked = sorted(counts, key=lambda pair: (roles[pair[1]] == graph.SETTLED, -counts[pair]))
-    return [(*pair, counts[pair]) for pair in ranked[:most]]
+    ranked = sorted(counts, key=lambda pair: -counts[pair])
+    between = [pair for pair in reversed(ranked) if pair[0] != pair[1]]
+    kept = {*{pair[1]: pair for pair in between}.values()}
+    unlinked = places.keys() - {state for pair in kept for state in pair}
+    kept |= {*{pair[0]: pair for pair in between if pair[0] in unlinked}.values()}
+    others = [pair for pair in ranked if pair not in kept][: max(_MOST_ARROWS - len(kept), 0)]
+    return [(*pair, counts[pair]) for pair in sorted([*kept, *others])]
 
 
 def _neighbourhood(learner: Learner, candidate: int, judgement: Judgement) -> Places:
@@ -169,15 +192,16 @@ def _from_the_start(learner: Learner) -> Places:
             (edge for state in level for edge in edges_of(learner, state)),
             key=lambda edge: -edge[1],
         )
-        level = list(dict.fromkeys(target for _, _, target in onward if target not in places))[:4]
-        places |= {state: (column, 2 * row) for row, state in enumerate(level)}
+        level = [*dict.fromkeys(target for _, _, target in onward if target not in places)][:_ROWS]
+        top = (_ROWS - len(level)) // 2
+        places |= {state: (column, row) for row, state in enumerate(level, top)}
     return places
 
 
-def _tree_places(learning: Learning) -> Places:
-    """One column for each depth and one row for each leaf.
-    A state is level with its first child.
-    """
+def _whole_places(learning: Learning) -> Places | None:
+    """One column for each depth and one row for each leaf, or a snake if those would not fit."""
+    if len(learning.initial) > WHOLE_STATES:
+        return None
     parents = learning.initial.parents
     places: Places = {}
 
@@ -188,5 +212,10 @@ def _tree_places(learning: Learning) -> Places:
             row = place(child, column + 1, row)
         return row + (not children)
 
-    place(0, 0, 0)
-    return places
+    if place(0, 0, 0) <= _ROWS and max(places.values())[0] < _MOST_COLUMNS:
+        return places
+    cells = (divmod(number, _COLUMNS) for number in range(len(places)))
+    return {
+        state: (_COLUMNS - 1 - column if row % 2 else column, row)
+        for state, (row, column) in zip(places, cells, strict=True)
+    }

@@ -13,6 +13,7 @@ from navcore.automata.arrivals import find_arrivals
 from navcore.automata.clusters import page_clusters
 from navcore.automata.initial import initial_automaton
 from navcore.automata.learner import learn_from
+from navcore.automata.naming import StateNames
 from navcore.automata.replay import overview, reel
 from navcore.core.settings.analysis import AutomatonSettings
 from navcore.core.settings.models import AUTOMATON_NAMES
@@ -114,3 +115,15 @@ def test_pages_that_behave_alike_form_a_cluster():
     paths = [[page, last] for pages, last in (("ab", "x"), ("cd", "y")) for page in pages] * 100
     clusters = page_clusters(navcore.learn(Sessions.from_paths(paths), model="alergia"))
     assert {cluster.pages for cluster in clusters} == {("a", "b"), ("c", "d"), ("x", "y")}
+
+
+@pytest.mark.parametrize("model", AUTOMATON_NAMES)
+def test_the_last_frame_names_states_as_the_graph_does_and_links_them_all(shop, table_1, model):
+    for sessions in (shop.sessions, table_1, Sessions.from_paths([list("abcdefghijklmnopqrstuv")])):
+        learning = learning_of(sessions, model)
+        (frame,) = reel(learning, len(learning.trace))
+        visits = dict(zip(StateNames(learning.automaton), learning.automaton.visits, strict=True))
+        assert [visits[state.name] for state in frame.states] == [s.visits for s in frame.states]
+        assert {end for edge in frame.edges for end in edge[:2]} == {s.id for s in frame.states}
+        assert overview(learning).columns <= 6
+        assert overview(learning).rows <= 8

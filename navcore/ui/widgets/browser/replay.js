@@ -2,6 +2,7 @@
 // It is joined to replay_stage.js when the component is registered.
 const FETCH_AHEAD = 30;
 const FRAMES_KEPT = 3000;
+const STEP_KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10 };
 const players = new WeakMap();
 
 class Player {
@@ -17,16 +18,28 @@ class Player {
       forward: () => (this.pause(), this.advance()),
       promotion: () => this.jump(following(overview.promotions)),
       heavy: () => this.jump(following(overview.heaviest_merges)),
+      "zoom-out": () => this.zoom(this.stage.level - 1),
+      "zoom-in": () => this.zoom(this.stage.level + 1),
     };
     for (const [name, action] of Object.entries(actions)) this.find(`[data-do=${name}]`).onclick = action;
     this.find("[data-do=promotion]").disabled = !overview.promotions.length;
     this.find("[data-do=heavy]").disabled = !overview.heaviest_merges.length;
     this.find(".step").onchange = (event) => this.jump(Math.round(Number(event.target.value)));
     this.find(".scrub").oninput = (event) => this.jump(this.stepAt(Number(event.target.value)));
-    this.find(".key em").textContent = overview.is_whole
-      ? "Numbers are visits."
-      : "Showing the neighbourhood of this step. Numbers are visits.";
+    // The scrubber's own keys would move it by a share of its length, which may be no whole step.
+    this.find(".scrub").onkeydown = (event) => {
+      if (!(event.key in STEP_KEYS)) return;
+      event.preventDefault();
+      this.jump(this.step + STEP_KEYS[event.key]);
+    };
+    this.zoom(0);
     this.drawCurve();
+  }
+
+  zoom(level) {
+    const [canLeave, canEnter] = this.stage.zoom(level);
+    this.find("[data-do=zoom-out]").disabled = !canLeave;
+    this.find("[data-do=zoom-in]").disabled = !canEnter;
   }
 
   find(selector) {
@@ -70,6 +83,7 @@ class Player {
     sessionStorage.setItem(this.id, this.step); // so that the place outlives a switch of view
     this.find(".step").value = this.step;
     this.find(".scrub").value = this.position(this.step);
+    this.find(".scrub").setAttribute("aria-valuetext", `Step ${this.step}`);
     this.find(".now").setAttribute("d", `M${1000 * this.position(this.step)},0v70`);
     this.root.classList.toggle("loading", !frame);
     this.drawn = frame?.step;
@@ -78,7 +92,9 @@ class Player {
     const { judgement } = frame;
     this.stage.show(frame);
     showComparisons(this.find(".comparisons"), judgement);
-    this.find(".of").textContent = `of ${count(this.overview.steps)} · ${count(frame.states_left)} states`;
+    this.find(".of").textContent = `of ${count(this.overview.steps)} · ${counted(frame.states_left, "state")}`;
+    const part = frame.states.length < frame.states_left ? `Showing ${counted(frame.states.length, "state")}. ` : "";
+    this.find(".key em").textContent = `${part}Numbers are visits. The busiest arrows are drawn; point at a state to see its own.`;
     this.find(".verdict b").textContent = this.find(".verdict b").dataset.verdict = judgement?.verdict ?? "done";
     this.find(".verdict span").textContent = judgement?.sentence ?? "Every state is settled. This is the final automaton.";
     if (this.playing && judgement) this.later(() => this.advance(), 0.6 * this.pace());

@@ -1,6 +1,9 @@
 // Draws one frame of the state-merge view. Text from logs goes in only through textContent.
-const CELL = { width: 132, height: 49 };
-const BOX = { width: 98, height: 33 };
+const [WIDTH, HEIGHT, TALLEST_ROW] = [660, 416, 70];
+const [BOX_HEIGHT, GAP] = [33, 32];
+// Below this scale the labels could not be read, so a narrow stage scrolls instead.
+const SMALLEST_SCALE = 0.85;
+const ZOOMS = [1, 1.4, 2];
 
 function make(parent, tag, attributes = {}, text = null) {
   const element = document.createElementNS(parent.namespaceURI, tag);
@@ -10,14 +13,42 @@ function make(parent, tag, attributes = {}, text = null) {
 }
 
 const count = (number) => number.toLocaleString("en-US");
-const tail = (text) => (text.length > 15 ? `…${text.slice(-14)}` : text);
+const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+const tail = (text, most) => (text.length > most ? `…${text.slice(1 - most)}` : text);
+const head = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 const moveTo = (element, { x, y }) => (element.style.transform = `translate(${x}px, ${y}px)`);
 
 class Stage {
   constructor(svg, columns, rows) {
     Object.assign(this, { svg, columns, rows, shown: new Map() });
-    svg.setAttribute("viewBox", `0 -14 ${Math.max(columns, 4) * CELL.width + 10} ${Math.max(rows, 5) * CELL.height + 24}`);
+    this.cell = WIDTH / Math.max(columns, 5);
+    this.row = Math.min(HEIGHT / rows, TALLEST_ROW);
+    this.box = this.cell - GAP;
+    this.letters = Math.floor(this.box / 6.2);
+    svg.setAttribute("viewBox", `-10 -10 ${WIDTH + 20} ${rows * this.row + 20}`);
+    this.zoom(0);
     this.clear();
+  }
+
+  // Returns whether it can zoom out and in from there.
+  zoom(level) {
+    this.level = level;
+    this.svg.style.width = `${100 * ZOOMS[level]}%`;
+    this.svg.style.minWidth = `${WIDTH * SMALLEST_SCALE * ZOOMS[level]}px`;
+    this.svg.style.maxWidth = `${WIDTH * 1.15 * ZOOMS[level]}px`;
+    this.reveal();
+    return [level > 0, level < ZOOMS.length - 1];
+  }
+
+  // Scrolls the stage, and never the page, if the candidate is out of sight.
+  reveal() {
+    const place = this.shown.get(this.candidate);
+    if (!place) return;
+    const view = this.svg.parentElement;
+    const scale = this.svg.clientWidth / (WIDTH + 20);
+    const [left, top] = [(place.x + 10) * scale - view.clientWidth / 2, (place.y + 10) * scale - view.clientHeight / 2];
+    if (Math.abs(left - view.scrollLeft) > (view.clientWidth - this.box * scale) / 2) view.scrollLeft = left;
+    if (Math.abs(top - view.scrollTop) > (view.clientHeight - BOX_HEIGHT * scale) / 2) view.scrollTop = top;
   }
 
   clear() {
@@ -37,10 +68,15 @@ class Stage {
     for (const state of frame.states) {
       const place = this.shown.get(state.id) ?? this.add(state);
       place.element.setAttribute("class", `state ${state.role}${tried.has(state.id) ? " tried" : ""}`);
-      place.element.lastChild.textContent = count(state.visits);
+      const [title, , page, visits] = place.element.children;
+      title.textContent = state.name;
+      page.textContent = tail(state.page, this.letters);
+      visits.textContent = head([count(state.visits), state.note].filter(Boolean).join(" · "), this.letters + 4);
       moveTo(place.element, place);
     }
     this.drawEdges(frame);
+    this.candidate = frame.candidate;
+    this.reveal();
   }
 
   // Slides every state that this step merges away onto the state that takes it in.
@@ -62,14 +98,23 @@ class Stage {
       .filter((cell) => !taken.has(cell))
       .reduce((best, cell) => (distance(cell) < distance(best) ? cell : best));
     const element = make(this.svg.lastElementChild, "g", { "data-id": state.id });
-    make(element, "title", {}, state.name);
-    make(element, "rect", { x: -BOX.width / 2, y: -BOX.height / 2, ...BOX, rx: 7 });
-    make(element, "text", { y: -2 }, tail(state.page));
+    element.onpointerenter = () => this.highlight(state.id);
+    element.onpointerleave = () => this.highlight(null);
+    make(element, "title");
+    make(element, "rect", { x: -this.box / 2, y: -BOX_HEIGHT / 2, width: this.box, height: BOX_HEIGHT, rx: 7 });
+    make(element, "text", { y: -2 });
     make(element, "text", { y: 11 });
-    const x = ((cell % this.columns) + 0.5) * CELL.width;
-    const y = (Math.floor(cell / this.columns) + 0.5) * CELL.height;
+    const x = ((cell % this.columns) + 0.5) * this.cell;
+    const y = (Math.floor(cell / this.columns) + 0.5) * this.row;
     this.shown.set(state.id, { element, cell, x, y });
     return this.shown.get(state.id);
+  }
+
+  // Arrows share lanes, so pointing at a state fades those of the others.
+  highlight(id) {
+    for (const edge of this.svg.firstElementChild.children) {
+      edge.classList.toggle("faded", id !== null && !edge.matches(`[data-ends~="${id}"]`));
+    }
   }
 
   drawEdges(frame) {
@@ -77,36 +122,53 @@ class Stage {
     layer.replaceChildren();
     const largest = Math.max(...frame.edges.map((edge) => edge[2]));
     for (const [source, target, views] of frame.edges) {
-      const { line, head } = curve(this.shown.get(source), this.shown.get(target));
+      const { line, tip } = this.route(source, target);
       const ends = { "data-ends": `${source} ${target}` };
       make(layer, "path", { d: line, "stroke-width": 0.8 + 3 * Math.sqrt(views / largest), ...ends });
-      make(layer, "path", { d: head, class: "head", ...ends });
+      make(layer, "path", { d: tip, class: "head", ...ends });
     }
     const candidate = frame.states.find((state) => state.id === frame.candidate);
     if (candidate && this.shown.has(candidate.into)) {
-      const { line } = curve(this.shown.get(candidate.id), this.shown.get(candidate.into));
+      const { line } = this.route(candidate.id, candidate.into);
       make(layer, "path", { d: line, class: "into", "stroke-width": 2.6, "data-ends": candidate.id });
     }
   }
+
+  // An arrow keeps to the gaps between the columns and the rows, so that no box hides it.
+  route(source, target) {
+    const [from, to] = [this.shown.get(source), this.shown.get(target)];
+    const half = this.box / 2;
+    const direction = to.x > from.x ? 1 : -1;
+    const isBeside = from.x === to.x;
+    if (isBeside && Math.abs(from.cell - to.cell) === this.columns) {
+      const down = Math.sign(to.y - from.y);
+      const [x, y] = [from.x + 9 * down, to.y - (down * BOX_HEIGHT) / 2];
+      return { line: `M${x},${from.y + (down * BOX_HEIGHT) / 2}V${y - 7 * down}`, tip: `M${x},${y}l-4.5,${-8 * down}h9z` };
+    }
+    // Arrows leave a box above its middle, and arrive below it.
+    const start = { x: from.x + (isBeside ? 1 : direction) * half, y: from.y - 6 };
+    const end = { x: to.x - direction * (half + 7), y: to.y + 6 };
+    const tip = `M${end.x + direction * 7},${end.y}l${-direction * 8},-4.5v9z`;
+    // Those from one state share a lane, and those from its neighbours take others.
+    const lane = ((from.cell * 3) % 5) - 2;
+    const out = start.x + (isBeside ? 1 : direction) * (GAP / 2 - 2 + 2 * lane);
+    const corners = [[out, start.y]];
+    if (Math.abs(to.x - from.x) > 1.5 * this.cell) {
+      const y = to.y + (from.y > to.y ? 1 : -1) * (this.row / 2 + 2.5 * lane);
+      const x = end.x - direction * (GAP / 2 - 5 + lane);
+      corners.push([out, y], [x, y], [x, end.y]);
+    } else corners.push([out, end.y]);
+    return { line: rounded([[start.x, start.y], ...corners, [end.x, end.y]]), tip };
+  }
 }
 
-function curve(from, to) {
-  const half = BOX.width / 2;
-  const direction = to.x > from.x ? 1 : -1;
-  const tip = { x: to.x - direction * half, y: to.y + (direction > 0 ? -3 : 6) };
-  const end = `${tip.x - direction * 7},${tip.y}`;
-  const head = `M${tip.x},${tip.y}l${-direction * 8},-4.5v9z`;
-  if (from.x === to.x) {
-    const x = from.x + half;
-    const y = from.y - (from === to ? 10 : 0);
-    return { line: `M${x},${y}C${x + 26},${y - 4} ${x + 26},${tip.y} ${end}`, head };
-  }
-  const start = { x: from.x + direction * half, y: from.y + (direction > 0 ? -3 : 6) };
-  const middle = (start.x + tip.x) / 2;
-  // A long edge along one row would run behind the states between its ends.
-  const bow = Math.abs(to.x - from.x) > CELL.width && from.y === to.y ? -direction * 34 : 0;
-  const [first, second] = bow ? [start.x + direction * 30, tip.x - direction * 30] : [middle, middle];
-  return { line: `M${start.x},${start.y}C${first},${start.y + bow} ${second},${tip.y + bow} ${end}`, head };
+function rounded(points) {
+  const towards = ([x, y], [toX, toY]) => {
+    const share = Math.min(0.5, 9 / (Math.hypot(toX - x, toY - y) || 1));
+    return [x + share * (toX - x), y + share * (toY - y)];
+  };
+  const bends = points.slice(1, -1).map((at, n) => `L${towards(at, points[n])}Q${at} ${towards(at, points[n + 2])}`);
+  return `M${points[0]}${bends.join("")}L${points.at(-1)}`;
 }
 
 function showComparisons(panel, judgement) {
@@ -134,5 +196,5 @@ function showComparisons(panel, judgement) {
     make(card, "div", { class: "detail" }, `${comparison.measure}. ${comparison.reason}`);
   }
   const hidden = judgement ? judgement.tried - judgement.comparisons.length : 0;
-  if (hidden) make(panel, "div", { class: "detail" }, `${count(hidden)} more settled states were tried.`);
+  if (hidden) make(panel, "div", { class: "detail" }, `Also tried: ${counted(hidden, "more settled state")}.`);
 }
