@@ -58,7 +58,7 @@ def against_fasterpam(folder: Path) -> None:
             return float(kmedoids.fasterpam(distances, 10, random_state=0).loss) / len(sessions)
 
         def ours(chosen: navcore.Sessions = sessions) -> float:
-            return navcore.canonical_behaviors(chosen, k=10)[0].mean_distance
+            return navcore.canonical_behaviors(chosen, k=10, level="pages")[0].mean_distance
 
         times = best_time(theirs), best_time(ours)
         whole = ours(everything.select(np.arange(min(len(everything), 150_000))))

@@ -21,6 +21,7 @@ PAGES = {
     "overview": "Overview",
     "goal": "Goal",
     "journeys": "Journeys",
+    "study": "Study",
     "report": "Report",
     "data": "Data",
     "automaton": "Automaton",

@@ -6,23 +6,20 @@ from navcore.ui.widgets import binding, show, work
 
 frame.begin_page("Canonical behaviors")
 lead = st.container()
-place = controls.controls()
 of_a_group = {
     "Behaviors": views.cards,
-    "Page graph": views.page_graph,
-    "Members": views.members,
-    "Map": views.session_map,
+    "Graph and map": views.pictures,
+    "How many?": views.how_many,
 }
-of_all = {"All groups": views.all_groups, "Coders": coders.agreement}
-view = binding.views("canonical view", [*of_a_group, "How many?", *of_all])
+view = binding.views("canonical view", [*of_a_group, "Coders"])
 
-if view in of_all:
-    of_all[view]()
+if view == "Coders":
+    controls.for_coders()
+    coders.agreement(lead)
 else:
+    place = controls.controls()
     group = work.project().behaviors(place)
     with lead:
         show.lead(group.sentence)
-    if group.behaviors and view in of_a_group:
-        of_a_group[view](group)
-    elif group.behaviors:
-        views.how_many(place)
+    if group.behaviors:
+        of_a_group[view](group, place)

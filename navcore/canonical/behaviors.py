@@ -1,43 +1,35 @@
 """The canonical behaviors of a group, with every session labelled by its nearest one."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from navcore.areas.levels import Paths
+from navcore.canonical.behavior import LEFT_OUT, ONE_PAGE, UNEXPLAINED, Behavior, Figures
 from navcore.canonical.cut import Cut
-from navcore.canonical.measures import Measure
+from navcore.canonical.measures import GivenSimilarity, Measure
+from navcore.canonical.naming import Path
 from navcore.canonical.site import Site
-from navcore.core.arrays import Bools, Floats, Ints
-from navcore.core.distinct_paths import DistinctPaths
+from navcore.core.arrays import Bools, Floats, Ints, largest_first
+from navcore.core.distinct_paths import DistinctPaths, distinct_paths
+from navcore.core.errors import InputError
 from navcore.core.privacy import with_ids_on_request
 from navcore.core.result import Result
 from navcore.core.sessions import Sessions
 from navcore.core.settings import Settings
 from navcore.core.settings.analysis import CanonicalSettings
+from navcore.core.settings.areas import Level, LevelName
+from navcore.core.settings.segments import Behaving
 from navcore.core.stats import Share
-from navcore.core.wording import counted, letter, listed, path_text, percent
+from navcore.core.wording import counted, letter, path_text, percent
 
 if TYPE_CHECKING:
     import pandas as pd
 
-UNEXPLAINED, ONE_PAGE, LEFT_OUT = -1, -2, -3
 _CELLS_AT_ONCE = 4_000_000
-
-
-@dataclass(frozen=True)
-class Behavior:
-    """A real path, and the sessions that lie nearest to it."""
-
-    pages: tuple[str, ...]
-    sessions: int
-    share: float
-    exact: int
-    # Among those of its sessions whose outcome is known. None where the data has no outcomes.
-    success: Share | None
-    median_seconds: float | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,6 +38,8 @@ class BehaviorGroup(Result):
 
     name: str
     behaviors: tuple[Behavior, ...]
+    # The other sessions, so that with the behaviors they add up to all.
+    others: tuple[Figures, ...]
     sessions: Sessions
     # For each of `sessions`: its place in the segment, its behavior (or UNEXPLAINED, ONE_PAGE or
     # LEFT_OUT), and its distance from the nearest behavior.
@@ -56,8 +50,62 @@ class BehaviorGroup(Result):
     measure: Measure
     options: CanonicalSettings
     site: Site
-    # The paths of the compared sessions.
+    # The paths of the compared sessions, in the form that the measure takes. Then the canonical
+    # ones, in the order that breaks ties, and the label of each.
     distinct: DistinctPaths
+    canonical: Sessions
+    canonical_labels: Ints
+    goal: str = ""
+
+    @property
+    def level(self) -> LevelName:
+        return self.site.level
+
+    @property
+    def kinds(self) -> tuple[Figures, ...]:
+        """Every session is in exactly one."""
+        return (*self.behaviors, *self.others)
+
+    def members(self, label: int) -> Ints:
+        """The places in the segment of the sessions with a label."""
+        found: Ints = self.positions[self.labels == label]
+        return found
+
+    def rule(self, label: int) -> Behaving:
+        """What makes the sessions with a label the segment.
+
+        Args:
+            label: A behavior's place, or the `label` of one of `others`.
+
+        Returns:
+            A rule for `Project.where`.
+
+        >>> group = shop.behaviors()
+        >>> len(shop.where(group.rule(0)).selected) == group.behaviors[0].sessions
+        True
+        """
+        kind = next((kind for kind in self.kinds if kind.label == label), None)
+        if kind is None or isinstance(self.measure, GivenSimilarity):
+            raise InputError("Only a behavior that was found by edit distance can be a segment.")
+        own = self.options
+        return Behaving(
+            name=kind.name,
+            nearest=self.canonical_labels.tolist().index(label) if label >= 0 else label,
+            paths=tuple(self.canonical),
+            group=self.name if own.group_by else "",
+            found_with=own.changed(level=self.level, smallest_group=1),
+            has_link_list=own.cost == "link" and self.site.listed_links is not None,
+        )
+
+    def with_goal(self, goal: str, reached: Bools) -> Self:
+        """`reached` has a value for each session of the segment."""
+        hits, finished = reached[self.positions], self.sessions.finished
+
+        def rated(kinds: tuple[Any, ...]) -> tuple[Any, ...]:
+            rates = (Share.of(hits[finished & (self.labels == kind.label)]) for kind in kinds)
+            return tuple(replace(k, goal_rate=rate) for k, rate in zip(kinds, rates, strict=True))
+
+        return replace(self, goal=goal, behaviors=rated(self.behaviors), others=rated(self.others))
 
     @property
     def numbers(self) -> Ints:
@@ -100,23 +148,10 @@ class BehaviorGroup(Result):
         longer = " of two or more pages" if self.one_page else ""
         reaching = f" that reach {self.options.reaching}" * bool(self.options.reaching)
         return (
-            f"{counted(count, 'path')} {'stands' if count == 1 else 'stand'} for "
+            f"{counted(count, 'path')}{' through areas' * (self.level == 'areas')} "
+            f"{'stands' if count == 1 else 'stand'} for "
             f"{percent(self.coverage)} "
             f"of the {counted(int(self.compared.sum()), which + 'session')}{longer}{reaching}."
-        )
-
-    @property
-    def remainder(self) -> str:
-        """The sessions that no behavior stands for, or ""."""
-        compared, everyone = int(self.compared.sum()), len(self.sessions)
-        kinds = ((self.one_page, "one-page visit"), (self.failed, "failed attempt"))
-        apart = [f"{counted(n, kind)} ({percent(n / everyone)})" for n, kind in kinds if n]
-        sentences = [
-            f"Unexplained: {self.unexplained:,} ({percent(self.unexplained / max(compared, 1))})."
-        ] * bool(self.unexplained)
-        return " ".join(
-            sentences
-            + [f"Not compared, of all {everyone:,} sessions: {listed(apart)}."] * bool(apart)
         )
 
     def classify(self, path: Sequence[str]) -> tuple[int | None, float]:
@@ -134,21 +169,37 @@ class BehaviorGroup(Result):
         """
         if not self.behaviors:
             return None, 1.0
-        canonical = Sessions.from_paths(behavior.pages for behavior in self.behaviors)
-        places, distances = nearest(canonical, Sessions.from_paths([path]), self.measure)
-        return None if is_far(distances, self.options.unexplained_above)[0] else int(
-            places[0]
-        ), float(distances[0])
+        asked = self.site.comparable(self.site.labelled(Sessions.from_paths([path])))
+        places, distances = nearest(self.canonical, asked, self.measure)
+        is_near = not is_far(distances, self.options.unexplained_above)[0]
+        return int(self.canonical_labels[places[0]]) if is_near else None, float(distances[0])
 
     def detours(self, behavior: Behavior) -> list[str]:
         """Why its path is circuitous. Empty if it is not, or if the order of clicks is unknown."""
         return self.site.detours(behavior.pages)
 
-    def variants(self, place: int | None, most: int) -> list[tuple[tuple[str, ...], int]]:
-        """The commonest paths of a behavior, or of no behavior, with their numbers of sessions."""
-        label = UNEXPLAINED if place is None else place
-        rows = np.flatnonzero(self.by_path(self.labels) == label)[:most]
-        return [(self.distinct.paths[row], int(self.distinct.counts[row])) for row in rows.tolist()]
+    def variants(
+        self, label: int, most: int, opened: Collection[str] = ()
+    ) -> list[tuple[Path, int]]:
+        """The commonest paths of the sessions with a label, each with its number of sessions.
+
+        Among areas repeats are collapsed, and the `opened` areas show their pages.
+        """
+        members = self.sessions.select(self.labels == label)
+        if not len(members):
+            return []
+        if areas := self.site.areas:
+            apart = [page for page in members.pages if areas.area_of(page) in opened]
+            members = Paths.of(members, areas, Level(name="areas", apart=tuple(apart))).collapsed
+        found = distinct_paths(members)
+        return [(found.paths[row], int(count)) for row, count in enumerate(found.counts[:most])]
+
+    def busiest_pages(self, label: int, most: int) -> dict[str, Share]:
+        """The pages that most of the sessions with a label view."""
+        members = self.sessions.select(self.labels == label)
+        counts = np.diff(members.first_views[1])
+        pages = largest_first(counts)[:most].tolist()
+        return {members.pages[page]: Share(int(counts[page]), len(members)) for page in pages}
 
     def by_path(self, values: NDArray[Any]) -> NDArray[Any]:
         """From a value for each session to one for each of the `distinct` paths."""
@@ -159,15 +210,9 @@ class BehaviorGroup(Result):
     def _data(self) -> dict[str, Any]:
         return {
             "name": self.name,
-            "behaviors": [
-                {"pages": b.pages, "sessions": b.sessions, "share": b.share}
-                | (
-                    {"succeeded": b.success.hits, "unknown": b.sessions - b.success.total}
-                    if b.success
-                    else {}
-                )
-                for b in self.behaviors
-            ],
+            "level": self.level,
+            "sessions": len(self.sessions),
+            "behaviors": [behavior.to_dict() for behavior in self.behaviors],
             "unexplained": self.unexplained,
             "one_page": self.one_page,
             "failed": self.failed,

@@ -7,7 +7,7 @@ import numpy as np
 
 from navcore.canonical.kernels.medoids import best_addition, swap_until_stable, two_nearest
 from navcore.canonical.measures import Measure
-from navcore.core.arrays import Floats, Ints
+from navcore.core.arrays import Bools, Floats, Ints
 from navcore.core.distinct_paths import DistinctPaths
 
 MOST_SUGGESTED = 10
@@ -20,11 +20,13 @@ _VARIANT = 0.34
 class Cover:
     """The distances from the commonest paths to all paths, or to a weighted sample of them."""
 
-    def __init__(self, distinct: DistinctPaths, measure: Measure) -> None:
+    def __init__(self, distinct: DistinctPaths, measure: Measure, allowed: Bools) -> None:
+        """Only the `allowed` paths may be chosen."""
         paths, counts = distinct.paths, distinct.counts
         self._sessions = int(counts.sum())
         points, weights = _sample(counts)
-        self._candidates = _candidates(counts, paths.lengths, int(paths.lengths[points].sum()))
+        views, rows = int(paths.lengths[points].sum()), np.flatnonzero(allowed)
+        self._candidates = rows[_candidates(counts[rows], paths.lengths[rows], views)]
         self._weights = (weights / weights.sum()).astype(np.float32)
         self._distances = measure.distances(paths.select(self._candidates), paths.select(points))
 

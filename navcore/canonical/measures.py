@@ -51,16 +51,7 @@ class UnitCost(EditMeasure):
     """Inserting, deleting or replacing a page costs 1."""
 
     def edits(self, left: Sessions, right: Sessions) -> Floats:
-        # A page is a character. The commonest get the lowest, which rapidfuzz looks up fastest.
-        characters = np.append(np.argsort(largest_first(left.views_per_page)) + 1, 0)
-        work = len(left) * right.page_views
-        return process.cdist(
-            _texts(characters[left.page_ids], left.offsets),
-            _texts(characters[right.ids_among(left.pages)], right.offsets),
-            scorer=Levenshtein.distance,
-            dtype=np.float32,
-            workers=-1 if work > 1_000_000 else 1,
-        )
+        return pairwise_distances(left, right, Levenshtein.distance)
 
 
 class LinkCost(EditMeasure):
@@ -113,6 +104,20 @@ class GivenSimilarity:
 
     def distances(self, left: Sessions, right: Sessions) -> Floats:
         return (1 - self.similarities(left, right)).clip(0).astype(np.float32)
+
+
+def pairwise_distances(left: Sessions, right: Sessions, scorer: Callable[..., int]) -> Floats:
+    """By one of rapidfuzz's distances between texts."""
+    # A page is a character. The commonest get the lowest, which rapidfuzz looks up fastest.
+    characters = np.append(np.argsort(largest_first(left.views_per_page)) + 1, 0)
+    work = len(left) * right.page_views
+    return process.cdist(
+        _texts(characters[left.page_ids], left.offsets),
+        _texts(characters[right.ids_among(left.pages)], right.offsets),
+        scorer=scorer,
+        dtype=np.float32,
+        workers=-1 if work > 1_000_000 else 1,
+    )
 
 
 def _texts(characters: Ints, offsets: Ints) -> list[str]:

@@ -4,26 +4,34 @@ from functools import cached_property
 
 import numpy as np
 
-from navcore.canonical.behaviors import (
+from navcore.canonical.behavior import (
     LEFT_OUT,
     ONE_PAGE,
+    REMAINDERS,
     UNEXPLAINED,
     Behavior,
-    BehaviorGroup,
-    is_far,
-    nearest,
+    Example,
+    Figures,
 )
+from navcore.canonical.behaviors import BehaviorGroup, is_far, nearest
 from navcore.canonical.cover import Cover
 from navcore.canonical.cut import Cut, canonical_cut, check_size
-from navcore.canonical.measures import (
-    Measure,
-)
+from navcore.canonical.detours import without_repeats
+from navcore.canonical.groups import split_into_groups
+from navcore.canonical.measures import Measure
+from navcore.canonical.naming import landmarks_of_a_course, landmarks_of_a_path
 from navcore.canonical.site import Site
-from navcore.core.arrays import Ints, largest_first
+from navcore.core.arrays import Bools, Floats, Ints, largest_first
 from navcore.core.distinct_paths import DistinctPaths, distinct_paths
-from navcore.core.outcomes import FAILURE, SUCCESS, UNKNOWN, success_of
+from navcore.core.outcomes import FAILURE, SUCCESS, UNKNOWN
 from navcore.core.sessions import Sessions
 from navcore.core.settings.analysis import CanonicalSettings
+from navcore.core.settings.segments import Behaving
+from navcore.core.wording import REST_OF_SITE
+
+# A course that only one or two sessions took is a compromise between kinds of visit, and another
+# month would pick another. So it is a candidate only where too few are common.
+_COMMON, _FEWEST_CANDIDATES = 3, 30
 
 
 def set_apart(sessions: Sessions, settings: CanonicalSettings) -> Ints:
@@ -48,7 +56,8 @@ class Search:
         self.name, self._site, self._positions, self.measure = name, site, positions, measure
         is_everyone = len(positions) == len(site.sessions)
         self.sessions = sessions = site.sessions if is_everyone else site.sessions.select(positions)
-        self._all = distinct_paths(sessions)
+        self._labelled = site.labelled(sessions)
+        self._all = distinct_paths(site.comparable(self._labelled))
         self._apart = set_apart(sessions, settings)
         self.compared = self._apart == 0
         self._choices: dict[tuple[object, ...], tuple[Ints, Cut | None]] = {}
@@ -76,28 +85,25 @@ class Search:
         chosen, cut = (
             self._choice(settings) if self.compared.any() else (np.empty(0, np.int64), None)
         )
-        labels, distances = (
-            np.full(len(self.sessions), UNEXPLAINED),
-            np.ones(len(self.sessions), np.float32),
-        )
-        behaviors: tuple[Behavior, ...] = ()
-        if len(chosen):
-            canonical = self.distinct.paths.select(np.sort(chosen))
-            places, by_path = nearest(canonical, self._all.paths, self.measure)
-            distances = by_path[self._all.places]
-            near = ~is_far(distances, settings.unexplained_above) & self.compared
-            places = places[self._all.places]
-            order = largest_first(np.bincount(places[near], minlength=len(chosen)))
-            labels = np.where(near, np.argsort(order)[places], UNEXPLAINED)
-            exact = self.distinct.counts[np.sort(chosen)]
-            behaviors = tuple(
-                self._behavior(canonical[place], int(exact[place]), np.flatnonzero(labels == label))
-                for label, place in enumerate(order.tolist())
-            )
-        labels = np.where(self.compared, labels, self._apart)
+        canonical = self.distinct.paths.select(np.sort(chosen))
+        places, distances = self.nearest_of(canonical, settings.unexplained_above)
+        order = largest_first(np.bincount(places[places >= 0], minlength=len(chosen)))
+        ranks, labels = np.argsort(order), places.copy()
+        labels[places >= 0] = ranks[places[places >= 0]]
+        paths = [canonical[place] for place in order]
         return BehaviorGroup(
             self.name,
-            behaviors,
+            tuple(
+                self._behavior(
+                    label, paths, np.flatnonzero(labels == label), int(np.sort(chosen)[place])
+                )
+                for label, place in enumerate(order)
+            ),
+            tuple(
+                Figures.of(label, self.sessions, members)
+                for label in REMAINDERS
+                if len(members := np.flatnonzero(labels == label))
+            ),
             self.sessions,
             self._positions,
             labels,
@@ -107,11 +113,36 @@ class Search:
             settings,
             self._site,
             self.distinct,
+            canonical,
+            ranks,
         )
+
+    def nearest_of(self, canonical: Sessions, limit: float) -> tuple[Ints, Floats]:
+        """For each session, its place in `canonical` or why it has none, and its distance."""
+        if not len(canonical):
+            return self._apart, np.ones(len(self.sessions), np.float32)
+        places, distances = nearest(canonical, self._all.paths, self.measure)
+        places[is_far(distances, limit)] = UNEXPLAINED
+        own = self._all.places
+        return np.where(self.compared, places[own], self._apart), distances[own]
 
     @cached_property
     def _cover(self) -> Cover:
-        return Cover(self.distinct, self.measure)
+        return Cover(self.distinct, self.measure, self._candidates())
+
+    def _candidates(self) -> Bools:
+        """The rest of the site is no kind of visit: a behavior there would be a catch-all."""
+        paths, counts = self.distinct.paths, self.distinct.counts
+        allowed = np.ones(len(paths), np.bool_)
+        if self._site.areas:
+            if (
+                paths.has_page(REST_OF_SITE)
+                and not (in_rest := paths.containing(REST_OF_SITE)).all()
+            ):
+                allowed = ~in_rest
+            if (is_common := allowed & (counts >= _COMMON)).sum() >= _FEWEST_CANDIDATES:
+                allowed = is_common
+        return allowed
 
     def _choice(self, settings: CanonicalSettings) -> tuple[Ints, Cut | None]:
         key = (settings.k,) if settings.method == "cover" else (settings.lambda_, settings.solver)
@@ -131,13 +162,53 @@ class Search:
         )
         return cut.members, cut
 
-    def _behavior(self, pages: tuple[str, ...], exact: int, members: Ints) -> Behavior:
-        times, offsets, seconds = self.sessions.times, self.sessions.offsets, None
-        if times is not None and len(members):
-            seconds = (
-                float(np.median(times[offsets[members + 1] - 1] - times[offsets[members]])) / 1e6
+    def _behavior(
+        self, label: int, paths: list[tuple[str, ...]], members: Ints, row: int
+    ) -> Behavior:
+        """`row` is its place among the distinct paths."""
+        path, exact = paths[label], np.flatnonzero(self.compared)[self.distinct.places == row]
+        example = self._example(exact)
+        if self._site.areas:
+            pages = without_repeats(example.labels)
+            landmarks = landmarks_of_a_course(
+                path, self._labelled.select(np.union1d(members, exact))
             )
-        share = len(members) / len(self.distinct.places)
-        outcomes = self.sessions.outcomes
-        success = None if outcomes is None else success_of(outcomes[members])
-        return Behavior(pages, len(members), share, exact, success, seconds)
+            verb = "Stay on" if landmarks[0] in self._site.gateways else "Browse"
+        else:
+            pages, landmarks = path, landmarks_of_a_path(path, paths)
+            verb = "Stay on" if len(path) > 1 else "Stop on"
+        return Behavior.of(
+            label,
+            self.sessions,
+            members,
+            pages=pages,
+            share=len(members) / len(self.distinct.places),
+            exact=len(exact),
+            example=example,
+            landmarks=landmarks,
+            verb=verb,
+        )
+
+    def _example(self, exact: Ints) -> Example:
+        """Of the usual length, and on the commonest path of that length."""
+        lengths = self.sessions.lengths[exact]
+        usual = exact[lengths == np.sort(lengths)[len(exact) // 2]]
+        row = usual[distinct_paths(self.sessions.select(usual)).places.argmin()]
+        number = int(self._site.numbers[self._positions[row]])
+        return Example(number, self.sessions[row], self._labelled[row])
+
+
+def sessions_behaving(site: Site, rule: Behaving) -> Ints:
+    """The positions of the sessions that a card stands for."""
+    own = rule.found_with
+    if own.reaching and not site.sessions.has_page(own.reaching):
+        return np.empty(0, np.int64)
+    groups = split_into_groups(site.sessions, own)
+    named = (place for place in range(len(groups)) if rule.group in ("", groups.name(place)))
+    if (place := next(named, None)) is None:
+        return np.empty(0, np.int64)
+    positions = groups.members(place)
+    search = Search(rule.group, site, positions, site.measure(own.cost), own)
+    places = search.nearest_of(Sessions.from_paths(rule.paths), own.unexplained_above)[0]
+    found: Ints = positions[places == rule.nearest]
+    return found

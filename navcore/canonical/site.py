@@ -5,10 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from navcore.areas.areas import Areas
+from navcore.areas.levels import Paths
+from navcore.areas.url_tree import ANY
+from navcore.canonical.courses import CourseCost, courses_of
 from navcore.canonical.detours import Detours, clicks_of_a_short_trip
+from navcore.canonical.measures import LinkCost, Measure, UnitCost
 from navcore.core.arrays import Ints
 from navcore.core.errors import InputError
 from navcore.core.sessions import Sessions
+from navcore.core.settings.areas import Level, LevelName
 
 if TYPE_CHECKING:
     from navcore.canonical.links import Links
@@ -26,6 +32,42 @@ class Site:
     numbers: Ints
     # The site's links, each a walk of two pages.
     listed_links: Sessions | None = None
+    # Where paths are compared by their areas.
+    areas: Areas | None = None
+
+    @property
+    def level(self) -> LevelName:
+        return "areas" if self.areas else "pages"
+
+    def measure(self, cost: str) -> Measure:
+        if self.areas and cost == "link":
+            raise InputError("Links are between pages. Choose the level pages, or the unit cost.")
+        return (
+            CourseCost() if self.areas else LinkCost(self.links) if cost == "link" else UnitCost()
+        )
+
+    def labelled(self, sessions: Sessions) -> Sessions:
+        """With each view named after its area, where there are areas."""
+        if not self.areas:
+            return sessions
+        return Paths.of(sessions, self.areas, Level(name="areas")).labelled
+
+    def comparable(self, labelled: Sessions) -> Sessions:
+        """In the form that the measure takes."""
+        return courses_of(labelled, self.gateways) if self.areas else labelled
+
+    @property
+    def openable(self) -> list[str]:
+        """The areas that have pages to show."""
+        return (
+            [name for name in self.areas.names if name not in self.gateways] if self.areas else []
+        )
+
+    @cached_property
+    def gateways(self) -> frozenset[str]:
+        """The areas that are one page."""
+        defined = self.areas.defined if self.areas else ()
+        return frozenset(a.name for a in defined if len(a.pages) == 1 and ANY not in a.pages[0])
 
     @cached_property
     def links(self) -> "Links":
@@ -42,8 +84,8 @@ class Site:
         return links
 
     def detours(self, path: Sequence[str]) -> list[str]:
-        """Why a path is circuitous. Empty if it is not, or if the order of clicks is unknown."""
-        if not self.sessions.in_click_order:
+        """Why a path is circuitous. Empty if it is not, or if it is no path of clicks."""
+        if self.areas or not self.sessions.in_click_order:
             return []
         if self.listed_links is None:
             return Detours.of(

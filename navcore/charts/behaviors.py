@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from urllib.parse import unquote
 
 import numpy as np
 import plotly.graph_objects as go
@@ -10,6 +11,7 @@ import plotly.graph_objects as go
 from navcore.canonical.agreement import LAMBDAS, Agreement
 from navcore.canonical.behaviors import BehaviorGroup
 from navcore.canonical.details import path_map
+from navcore.canonical.detours import without_repeats
 from navcore.charts.diagram import Arrow, Box, draw
 from navcore.charts.style import BLUE, GREY, figure, inert, nth_colour
 from navcore.core.wording import letter, path_text, percent
@@ -22,15 +24,21 @@ MOST_DRAWN = 10
 _MOST_PAGES, _MOST_COLUMNS, _MOST_ROWS = 32, 9, 6
 
 
-def families_of(group: BehaviorGroup) -> list[Family]:
+def families_of(group: BehaviorGroup, opened: Sequence[str] = ()) -> list[Family]:
     return [
-        (behavior.pages, [path for path, _ in group.variants(label, 6)])
+        (
+            tuple(step for step, _ in behavior.example.steps(opened)),
+            [without_repeats(path) for path, _ in group.variants(label, 6, opened)],
+        )
         for label, behavior in enumerate(group.behaviors[:MOST_DRAWN])
     ]
 
 
-def page_graph(families: Sequence[Family]) -> str:
-    """The 2009 paper's Figure 2: canonical paths bold, their variants thin in the same colour."""
+def page_graph(families: Sequence[Family], openable: Sequence[str] = ()) -> str:
+    """The 2009 paper's Figure 2: canonical paths bold, their variants thin in the same colour.
+
+    The button on an area has that area's place among `openable` as its key.
+    """
     bold = [(place, path) for place, (path, _) in enumerate(families)]
     thin = [
         (place, paths[rank])
@@ -60,8 +68,10 @@ def page_graph(families: Sequence[Family]) -> str:
     if len(ends := {path[-1] for _, _, path in drawn}) == 1 and columns[goal := ends.pop()]:
         columns[goal] = 1 + max(column for page, column in columns.items() if page != goal)
     pages = sorted(columns, key=lanes.__getitem__)
+    buttons = {area: (key, "+", f"Open {area}") for key, area in enumerate(openable)}
     boxes = [
-        Box(place, columns[page], page, "", "", page, GREY) for place, page in enumerate(pages)
+        Box(None, columns[page], unquote(page), "", "", page, GREY, toggle=buttons.get(page))
+        for page in pages
     ]
     widths: dict[tuple[str, str, int], float] = {}
     for is_bold, place, path in drawn:
@@ -91,7 +101,7 @@ def _placed(path: Path, columns: dict[str, int]) -> dict[str, int]:
 
 def session_map(group: BehaviorGroup) -> tuple[go.Figure, str]:
     plane = path_map(group)
-    canonical = {behavior.pages for behavior in group.behaviors}
+    canonical, shown = set(group.canonical), without_repeats if group.site.areas else tuple
     traces = []
     for label in np.unique(plane.labels).tolist():
         places = np.flatnonzero(plane.labels == label).tolist()
@@ -111,7 +121,7 @@ def session_map(group: BehaviorGroup) -> tuple[go.Figure, str]:
                     "opacity": 0.75,
                 },
                 hovertext=[
-                    f"{inert(path_text(path), 110)}<br>Sessions: {plane.counts[place]:,}"
+                    f"{inert(path_text(shown(path)), 110)}<br>Sessions: {plane.counts[place]:,}"
                     for path, place in zip(paths, places, strict=True)
                 ],
                 hoverinfo="text",

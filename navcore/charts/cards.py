@@ -1,67 +1,101 @@
 """Paths as rows of chips, in HTML. Their look is in cards.css."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from html import escape
+from itertools import groupby
 from urllib.parse import unquote
 
-from navcore.canonical.behaviors import Behavior, BehaviorGroup
+from navcore.canonical.behavior import Behavior, Figures, Steps
+from navcore.canonical.behaviors import BehaviorGroup
 from navcore.canonical.details import align
 from navcore.charts.style import nth_colour
-from navcore.core.wording import counted, duration, letter, percent, shortened
+from navcore.core.wording import (
+    counted,
+    distinct_labels,
+    letter,
+    percent,
+    times,
+)
 
-_MOST_CHIPS = 30
+_MOST_CHIPS, _CHIP_WIDTH, _ALIGNED_WIDTH = 30, 36, 26
 
 
-def chip(page: str, kind: str = "", limit: int = 34) -> str:
-    return (
-        f'<span class="chip {kind}" title="{escape(page)}">'
-        f"{escape(shortened(unquote(page), limit))}</span>"
-    )
+def _labels(pages: Iterable[str], limit: int) -> dict[str, str]:
+    """Pages that are shown together keep the part in which they differ."""
+    readable = {page: unquote(page) for page in pages}
+    labels = distinct_labels(readable.values(), limit)
+    return {page: labels[text] for page, text in readable.items()}
 
 
-def chips(path: Sequence[str]) -> str:
-    shown = [
-        chip(page, "again" * (page in path[:step])) for step, page in enumerate(path[:_MOST_CHIPS])
-    ]
-    if len(path) > _MOST_CHIPS:
-        shown.append(f"{len(path) - _MOST_CHIPS:,} more")
+def _chip(page: str, label: str, kind: str = "", count: int = 1, more: str = "") -> str:
+    repeats = f"<small>{times(count)}</small>" * (count > 1)
+    return f'<span class="chip {kind}" title="{escape(page)}"{more}>{escape(label)}{repeats}</span>'
+
+
+def _chips(
+    steps: Steps, labels: Mapping[str, str], buttons: Mapping[str, int] | None = None
+) -> str:
+    shown, seen = [], set()
+    for page, count in steps[:_MOST_CHIPS]:
+        key = (buttons or {}).get(page)
+        button = f' data-area="{key}" tabindex="0" role="button"' * (key is not None)
+        shown.append(_chip(page, labels[page], "again" * (page in seen), count, button))
+        seen.add(page)
+    if len(steps) > _MOST_CHIPS:
+        shown.append(f"{len(steps) - _MOST_CHIPS:,} more")
     return f'<div class="chips">{"<i>→</i>".join(shown)}</div>'
 
 
+def chips(path: Sequence[str]) -> str:
+    return _chips(_runs(path), _labels(path, _CHIP_WIDTH))
+
+
+def _runs(path: Sequence[str]) -> Steps:
+    return tuple((page, len(list(run))) for page, run in groupby(path))
+
+
+def path_list(paths: Sequence[tuple[str, Sequence[str]]]) -> str:
+    """Paths, each after a few words."""
+    labels = _labels((page for _, path in paths for page in path), _CHIP_WIDTH)
+    cells = (f"<tr><th>{escape(t)}</th><td>{_chips(_runs(p), labels)}</td></tr>" for t, p in paths)
+    return f'<div class="alignment"><table>{"".join(cells)}</table></div>'
+
+
 def behavior_cards(
-    group: BehaviorGroup, most: int, placeholders: Mapping[str, str] | None = None
+    group: BehaviorGroup,
+    most: int,
+    placeholders: Mapping[str, str] | None = None,
+    opened: Collection[str] | None = None,
 ) -> str:
-    names = placeholders or {}
-    return "".join(
-        _card(
-            place,
-            replace(one, pages=tuple(names.get(page, page) for page in one.pages)),
-            group.detours(one),
-        )
-        for place, one in enumerate(group.behaviors[:most])
-    )
+    """The `most` largest behaviors, and the sessions that no behavior stands for.
 
-
-def _card(place: int, behavior: Behavior, reasons: list[str]) -> str:
-    facts = [
-        f"{counted(behavior.sessions, 'session')}, {behavior.exact:,} exactly so",
-        counted(len(behavior.pages), "page"),
+    With the `opened` areas, even if there are none, cards and areas can be clicked.
+    """
+    behaviors = [one.renamed(placeholders or {}) for one in group.behaviors[:most]]
+    steps = [one.example.steps(opened or ()) for one in behaviors]
+    labels = _labels((page for own in steps for page, _ in own), _CHIP_WIDTH)
+    buttons = {area: n for n, area in enumerate(group.site.openable) if opened is not None}
+    cards = [
+        _card(one, _chips(own, labels, buttons), group.detours(real), opened is not None)
+        for one, real, own in zip(behaviors, group.behaviors, steps, strict=False)
     ]
-    if success := behavior.success:
-        facts += [f"{success.hits:,} of {success.total:,} succeed"] * bool(success.total)
-        facts += [f"{behavior.sessions - success.total:,} unknown"] * (
-            success.total < behavior.sessions
-        )
-    if behavior.median_seconds is not None:
-        facts.append(f"median {duration(behavior.median_seconds)}")
-    mark = f'<span class="circuitous">Circuitous: {", ".join(reasons)}</span>' if reasons else ""
+    return "".join(cards + [_card(one, "", [], opened is not None) for one in group.others])
+
+
+def _card(kind: Figures, path: str, reasons: list[str], is_clickable: bool) -> str:
+    exact = f", {kind.exact:,} exactly so" if isinstance(kind, Behavior) else ""
+    facts = " · ".join(map(escape, [counted(kind.sessions, "session") + exact, *kind.facts]))
+    mark = f'<span class="flag">Circuitous: {", ".join(reasons)}</span>' * bool(reasons)
+    if kind.success and kind.success.hits * 2 < kind.success.total and kind.label >= 0:
+        mark += f'<span class="flag">{"Most fail" if kind.success.hits else "All fail"}</span>'
+    button = f' data-card="{kind.label}" tabindex="0" role="button"' * is_clickable
     return (
-        f'<div class="behavior" style="--own:{nth_colour(place)};--share:{behavior.share:.1%}">'
-        f'<div class="badge"><b>{letter(place)}</b><span>{escape(percent(behavior.share))}</span>'
-        "</div>"
-        f'<div>{chips(behavior.pages)}<div class="facts">{" · ".join(facts)} {mark}</div></div>'
-        "</div>"
+        f'<div class="{"behavior" if kind.label >= 0 else "remainder"}"{button} '
+        f'style="--own:{nth_colour(kind.label)};--share:{kind.share_of_all:.1%}">'
+        f'<div class="badge"><b>{letter(kind.label) if kind.label >= 0 else "&nbsp;"}</b>'
+        f"<span>{escape(percent(kind.share_of_all))}</span></div>"
+        f'<div><div class="headline"><strong>{escape(kind.name)}</strong>{mark}'
+        f'<span class="facts">{facts}</span></div>{path}</div></div>'
     )
 
 
@@ -69,15 +103,20 @@ def alignment_table(canonical: Sequence[str], members: Sequence[tuple[Sequence[s
     """Each member under the canonical path, with what it replaces, adds and skips."""
     rows = [("Canonical", align(canonical, canonical))]
     rows += [(counted(count, "session"), align(canonical, path)) for path, count in members]
+    labels = _labels((step.page for _, steps in rows for step in steps), _ALIGNED_WIDTH)
     columns = sorted({step.column for _, steps in rows for step in steps})[: 2 * _MOST_CHIPS]
     lines = []
     for title, steps in rows:
         cells = (
-            "".join([chip(s.page, s.edit, 24) for s in steps if s.column == column][:_MOST_CHIPS])
+            "".join(
+                [_chip(s.page, labels[s.page], s.edit) for s in steps if s.column == column][
+                    :_MOST_CHIPS
+                ]
+            )
             for column in columns
         )
         lines.append(f"<tr><th>{title}</th>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>")
-    key = "".join(chip(kind, kind) for kind in ("same", "replaced", "added", "skipped"))
+    key = "".join(_chip(kind, kind, kind) for kind in ("same", "replaced", "added", "skipped"))
     return (
         f'<div class="alignment"><table>{"".join(lines)}</table></div><div class="chips">'
         f"{key}</div>"

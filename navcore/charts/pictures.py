@@ -20,6 +20,8 @@ from navcore.charts.html_bars import finding_cards, html_bars
 from navcore.charts.sankey import sankey
 from navcore.charts.sheets import BARS_CSS, CARDS_CSS, DIAGRAM_CSS
 from navcore.charts.site_map import map_diagram
+from navcore.charts.studies import sides_tables, task_table, turn_table
+from navcore.charts.task_graph import TaskGraph
 from navcore.charts.trend import trend_chart, trend_svg
 from navcore.core.errors import InputError
 from navcore.core.output import write_file
@@ -39,6 +41,8 @@ from navcore.maps.profile import BoxProfile
 from navcore.maps.site_map import SiteMap
 from navcore.prediction.evaluation import Evaluation
 from navcore.prediction.sweep import Sweep
+from navcore.studies.sides import Sides
+from navcore.studies.study import Study, Task
 
 _MOST_ROWS, _MOST_GROUPS = 15, 12
 # Its own colours, so that it reads in a light and in a dark notebook.
@@ -62,7 +66,9 @@ class Picture:
         return f'<div class="navcore mathjax_ignore"><style>{style}</style>{self.body}</div>'
 
     def save(self, path: str | Path) -> None:
-        write_file(path, f'<!doctype html><meta charset="utf-8">{self.html}'.encode())
+        """Write it as a page of HTML. A "figure" is an SVG file."""
+        page = f'<!doctype html><meta charset="utf-8">{self.html}'
+        write_file(path, (self.body if self.body.startswith("<svg xmlns") else page).encode())
 
     def __repr__(self) -> str:
         return "<Picture>"
@@ -206,6 +212,13 @@ _PICTURES: dict[type, dict[str, Callable[[Any], str | go.Figure]]] = {
         "map": lambda group: behaviors.session_map(group)[0],
     },
     BehaviorGroups: {"cards": _group_cards},
+    Study: {"bars": lambda study: task_table(study, 2 * _MOST_ROWS)},
+    Task: {
+        "diagram": lambda task: TaskGraph(task).diagram() + turn_table(task),
+        "figure": lambda task: TaskGraph(task).figure(),
+        "cards": lambda task: behavior_cards(task.strategies, _MOST_ROWS),
+    },
+    Sides: {"bars": lambda sides: sides_tables(sides, _MOST_GROUPS)},
     Agreements: {"errors": lambda result: behaviors.error_curves(result.coders)},
     Flows: {"diagram": sankey},
     PagePatterns: {"time": lambda result: overview.time_on_page(result.seconds)},

@@ -257,6 +257,7 @@ def canonical(
         float | None, Option("--lambda", help="For the cut: higher gives fewer paths.")
     ] = None,
     k: Annotated[int | None, Option(min=1, help="For the cover: how many paths.")] = None,
+    level: Annotated[str | None, Option(help="auto, pages or areas.")] = None,
     group_by: Annotated[str | None, Option(help="A column, or entry, last or entry-last.")] = None,
     smallest_group: Annotated[int | None, Option(min=1, help="Leave out smaller groups.")] = None,
     drop_failed: Annotated[bool | None, Option(help="Leave out failed attempts.")] = None,
@@ -275,6 +276,7 @@ def canonical(
         "method": method or ("cut" if lambda_ is not None and k is None else None),
         "lambda_": lambda_,
         "k": k,
+        "level": level,
         "group_by": group_by,
         "smallest_group": smallest_group,
         "drop_failed": drop_failed,
@@ -298,6 +300,47 @@ def canonical(
         if out:
             write_file(out, table_csv(groups.to_frame()))
     summaries.of_behaviors(groups).print(as_json)
+
+
+@app.command()
+def study(
+    files: Files,
+    task: Annotated[str, Option(help="Only this task, with its strategies.")] = "",
+    task_by: Annotated[
+        str | None, Option(help="A column, or entry-last. Default: the task column.")
+    ] = None,
+    compare: Annotated[str, Option(help="Two designs or groups, by this column.")] = "",
+    links: Links = None,
+    out: Annotated[
+        Path | None, Option(help="Save the attempts as .csv, or a task's figure as .svg.")
+    ] = None,
+    keep_ids: KeepIds = None,
+    timeout: Timeout = None,
+    settings: SettingsFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure the tasks of a usability study, and find its wrong turns."""
+    suffixes = (".csv", ".svg")
+    with opened(
+        files,
+        settings,
+        timeout,
+        out=out,
+        suffixes=suffixes,
+        links=links,
+        task_by=task_by,
+        keep_ids=keep_ids,
+    ) as project:
+        found = project.study()
+        found = found.only(task) if task else found
+        if out and out.suffix.lower() == ".csv":
+            write_file(out, table_csv(project.attempts(task)))
+        elif out and len(found.tasks) > 1:
+            raise InputError("A figure shows one task. Name it with --task.")
+        elif out:
+            navcore.plot(found.tasks[0], "figure").save(out)
+        sides = project.compare_sides(compare, task=task) if compare else None
+    summaries.of_study(found, sides).print(as_json)
 
 
 @app.command()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from navcore.cli.terminal import Summary, aligned
@@ -11,7 +12,7 @@ from navcore.core.wording import LEAVE, STILL_OPEN, counted, duration, path_text
 if TYPE_CHECKING:
     from navcore.areas.areas import Areas
     from navcore.automata.automaton import Automaton
-    from navcore.canonical.behaviors import BehaviorGroups
+    from navcore.canonical.behaviors import BehaviorGroup, BehaviorGroups
     from navcore.core.result import Result
     from navcore.findings.model import Findings
     from navcore.journeys.comparison import Comparison
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
     from navcore.prediction.recommender import Recommender
     from navcore.prediction.sweep import Sweep
     from navcore.project import Project
+    from navcore.studies.measures import Measures
+    from navcore.studies.sides import Sides
+    from navcore.studies.study import Study
 
 _MOST_GROUPS_PRINTED, _MOST_PAGES_PRINTED = 50, 30
 _PAGE_COLUMNS = ["name", "pages", "views", "entries", "bounces", "exits", "errors"]
@@ -158,16 +162,62 @@ def of_behaviors(groups: BehaviorGroups) -> Summary:
     lines = []
     for group in groups[:_MOST_GROUPS_PRINTED]:
         lines.append(f"{group.name}: {group.sentence}")
-        lines += [
-            f"  {percent(b.share):>4} {b.sessions:>9,}  {path_text(b.pages)}"
-            + (f"  ({b.success.hits:,} of {b.success.total:,} succeed)" if b.success else "")
-            for b in group.behaviors
-        ]
-        if group.remainder:
-            lines.append(f"  {group.remainder}")
+        lines += _cards(group)
     if (rest := len(groups) - _MOST_GROUPS_PRINTED) > 0:
         lines.append(f"... and {counted(rest, 'smaller group')}, which --json lists.")
     return _summary(groups, lines + [groups.note] * bool(groups.note))
+
+
+def _cards(group: BehaviorGroup) -> Iterator[str]:
+    for kind in group.kinds:
+        yield f"  {percent(kind.share_of_all):>4} {kind.sessions:>9,}  {kind.name}"
+        yield from (" " * 18 + text for text in (kind.path_text, "; ".join(kind.facts)) if text)
+
+
+def of_study(study: Study, sides: Sides | None) -> Summary:
+    tasks = study.tasks[:_MOST_GROUPS_PRINTED]
+    lines = [
+        f"{study.sentence} {study.note}".strip(),
+        *_task_table((t.name, t.measures) for t in tasks),
+    ]
+    lines += [f"... and {len(study.tasks) - len(tasks):,} more, which --json lists."] * (
+        tasks != study.tasks
+    )
+    for task in tasks:
+        lines += ["", f"{task.name}. {task.target_note}"]
+        lines += [f"  Wrong turn: {turn.sentence}" for turn in task.turns.clear] or [
+            f"  {task.turns.sentence}"
+        ]
+        lines += _cards(task.strategies) if len(tasks) == 1 else []
+    if not sides:
+        return _summary(study, lines)
+    rows = (
+        (f"{task.name}: {name}", measures)
+        for task in sides.tasks[:_MOST_GROUPS_PRINTED]
+        for name, measures in zip(sides.names, task.measures, strict=True)
+    )
+    return _summary(
+        study, [*lines, "", sides.sentence, *_task_table(rows)], comparison=sides.to_dict()
+    )
+
+
+def _task_table(rows: Iterable[tuple[str, Measures]]) -> list[str]:
+    def cells(name: str, own: Measures) -> list[str]:
+        interval = "{:.0%} to {:.0%}".format(*own.success.interval)
+        success = f"{own.success.hits:,} of {own.success.total:,} ({interval})"
+        means = (own.extra_clicks, own.backtracks, own.lostness)
+        return [
+            name,
+            f"{own.attempts:,}",
+            success * bool(own.success.total),
+            percent(own.directness.value),
+            "" if own.median_seconds is None else duration(own.median_seconds),
+            *("" if mean is None else f"{mean:.2f}" for mean in means),
+            f"{own.first_click} {percent(own.first_click_share.value)}" * bool(own.first_click),
+        ]
+
+    titles = ["task", "attempts", "success", "direct", "time", "extra clicks", "backtracks"]
+    return aligned([[*titles, "lostness", "first click"], *(cells(*row) for row in rows)])
 
 
 def of_funnel(funnel: Funnel) -> Summary:
@@ -214,6 +264,6 @@ def of_what_if(result: WhatIf) -> Summary:
     return _summary(result, [result.sentence, result.assumption])
 
 
-def _summary(result: Result, lines: list[str]) -> Summary:
+def _summary(result: Result, lines: list[str], **more: object) -> Summary:
     segment = [f"Only sessions where: {result.segment}."] * bool(result.segment)
-    return Summary(result.to_dict(), segment + lines)
+    return Summary(result.to_dict() | more, segment + lines)

@@ -10,7 +10,7 @@ from navcore.core.arrays import Bools, Ints
 from navcore.core.occurrences import ACTION_KINDS
 from navcore.core.sessions import Sessions
 from navcore.core.settings import Settings
-from navcore.core.settings.segments import SegmentSettings
+from navcore.core.settings.segments import Behaving, SegmentSettings
 from navcore.core.settings.sessions import PrivacySettings
 
 _ADDRESS = re.compile(r"(\d+\.){3}\d|[0-9a-fA-F]*:[0-9a-fA-F]*:")
@@ -19,7 +19,7 @@ _ADDRESS = re.compile(r"(\d+\.){3}\d|[0-9a-fA-F]*:[0-9a-fA-F]*:")
 _GROUP = (
     r"device|browser|os|operatingsystem|platform|country|continent|region|language|locale|"
     r"source|medium|channel|campaign|referringsite|staff|plan|tier|segment|cohort|lifecycle|"
-    r"variant|experiment|abtest|condition|group|task|scenario|"
+    r"variant|design|prototype|experiment|abtest|condition|group|task|scenario|"
     r"success|successful|succeeded|outcome|result|completed|returning|loggedin"
 )
 _QUALIFIER = (
@@ -120,13 +120,22 @@ def shareable_settings(settings: Settings) -> Settings:
 
 
 def shareable_segment(segment: SegmentSettings, settings: PrivacySettings) -> SegmentSettings:
-    """It names a withheld column, and none of its values."""
+    """It names a withheld column, and none of its values, nor the pages of other behaviors."""
     return segment.changed(
+        paths=[
+            _shareable_card(rule, settings) if isinstance(rule, Behaving) else rule
+            for rule in segment.paths
+        ],
         attributes=[
             (name, values if _is_shared(name, settings) else ("(withheld)",))
             for name, values in segment.attributes
-        ]
+        ],
     )
+
+
+def _shareable_card(rule: Behaving, settings: PrivacySettings) -> Behaving:
+    is_shared = not rule.group or _is_shared(rule.found_with.group_by, settings)
+    return rule.changed(paths=(), group=rule.group if is_shared else "(withheld)")
 
 
 def _rare(sessions: Sessions, views: Ints, name_ids: Ints, names: tuple[str, ...]) -> set[str]:

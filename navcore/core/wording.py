@@ -117,6 +117,11 @@ def path_text(pages: Sequence[str]) -> str:
     return PATH_SEPARATOR.join(pages)
 
 
+def times(count: int) -> str:
+    """What follows a step that is repeated."""
+    return f" \N{MULTIPLICATION SIGN}{count:,}" * (count > 1)
+
+
 def typed_path(text: str) -> list[str]:
     """The pages of a path as someone types it: between arrows or semicolons, commas, or spaces."""
     marks = next((mark for mark in ("[-=]*>|→|;", ",") if re.search(mark, text)), r"\s")

@@ -14,7 +14,18 @@ if TYPE_CHECKING:
     from navcore.findings.broken import BrokenLinks
 
 # An incident has ended and a change lasts. A step leaks a segment, or those of one arrival.
-Kind = Literal["incident", "change", "segment", "arrival", "broken", "traffic"]
+# The last three are a study's.
+Kind = Literal[
+    "incident",
+    "change",
+    "segment",
+    "arrival",
+    "broken",
+    "traffic",
+    "task",
+    "wrong-turn",
+    "strategy",
+]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,10 +17,12 @@ from navcore.findings.leaks import find_leaks, leak_finding
 from navcore.findings.model import Finding, Findings
 from navcore.findings.signals import Signal, find_signals
 from navcore.findings.steps import FEWEST_SESSIONS, Step, Steps
+from navcore.findings.study import study_findings, study_method
 from navcore.findings.traffic import Surge, find_surges, traffic_finding
+from navcore.studies.study import Study
 
 MOST_FINDINGS = 8
-_MOST_OF_A_KIND = {"broken": 3, "traffic": 2, "segment": 3, "arrival": 2}
+_MOST_OF_A_KIND = {"broken": 3, "traffic": 2, "segment": 3, "arrival": 2, "task": 3}
 _FEWEST_GOALS, _SMALLEST_SHARE_OF_GOALS = 3, 0.01
 _FEWEST_AFFECTED = 20
 
@@ -52,11 +54,13 @@ class Evidence:
         return replace(self.steps, steps=[s.where(is_usual[s.sessions]) for s in self.steps.steps])
 
 
-def find_findings(evidence: Evidence, goal_value: float = 0, goal_note: str = "") -> Findings:
+def find_findings(
+    evidence: Evidence, goal_value: float = 0, goal_note: str = "", study: Study | None = None
+) -> Findings:
     calendar, steps, sessions = evidence.calendar, evidence.steps, evidence.steps.sessions
     divisions, broken = evidence.divisions, find_broken(sessions, calendar)
     found: list[Finding | None] = []
-    if sessions.in_click_order and "task" not in sessions.attributes:
+    if sessions.in_click_order and not study:
         usual, incidents = evidence.usual, []
         if len(calendar) >= scan.FEWEST_DAYS:
             incidents = IncidentSearch(usual, calendar, divisions, evidence.signals).run()
@@ -67,6 +71,7 @@ def find_findings(evidence: Evidence, goal_value: float = 0, goal_note: str = ""
         quiet = replace(usual, steps=[_apart_from(incidents, s, calendar) for s in usual.steps])
         found += [leak_finding(leak, steps, goal_value) for leak in find_leaks(quiet, divisions)]
     kept = [one for one in found if one and _matters(one, steps)]
+    kept += study_findings(study) if study else []
     told = {name for one in kept for name in one.related}
     kept += [
         broken_finding(one, steps, calendar, goal_value)
@@ -75,7 +80,7 @@ def find_findings(evidence: Evidence, goal_value: float = 0, goal_note: str = ""
     ]
     findings = Findings(_ranked(kept))
     findings.goal, findings.broken = steps.goal, broken.without_placeholders()
-    findings.method = f"{goal_note} {_method(evidence)}".strip()
+    findings.method = f"{goal_note} {study_method(study) if study else _method(evidence)}".strip()
     return findings
 
 
@@ -112,8 +117,6 @@ def _method(evidence: Evidence) -> str:
     sessions = steps.sessions
     if not sessions.in_click_order:
         return "This data does not record the order of clicks, so no step could be judged."
-    if "task" in sessions.attributes:
-        return "In a study, people leave when their task is done. See its strategies instead."
     finished, parts = int(sessions.finished.sum()), []
     if steps.goal:
         parts.append(

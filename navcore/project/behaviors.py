@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from navcore.core.result import Listing
 from navcore.core.sessions import Sessions
 from navcore.core.settings import Settings
 from navcore.core.settings.analysis import CanonicalSettings
-from navcore.project.areas import AreaAnalyses
+from navcore.project.goals import GoalAnalyses
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from navcore.ingest.formats.side_tables import Coding
 
 
-class BehaviorAnalyses(AreaAnalyses):
+class BehaviorAnalyses(GoalAnalyses):
     def canonical_behaviors(
         self,
         *,
@@ -43,7 +44,7 @@ class BehaviorAnalyses(AreaAnalyses):
             similarity: In place of edit distance: a function of two paths, or a matrix of
                 sessions by sessions, with values from 0 to 1.
             most_groups: Only so many of the largest groups.
-            keys: Settings of `[canonical]`, such as `method`, `k`, `lambda_` or `group_by`.
+            keys: Settings of `[canonical]`, such as `method`, `k`, `level` or `group_by`.
 
         Returns:
             A list of groups, the largest first. In a notebook it draws their cards.
@@ -67,7 +68,12 @@ class BehaviorAnalyses(AreaAnalyses):
         >>> shop.changed(k=3).behaviors().to_frame().columns.tolist()[:3]
         ['session', 'group', 'behavior']
         """
-        return self._group(self._canonical, group).made_with(self.settings)
+        return self._with_goal(self._group(self._canonical, group)).made_with(self.settings)
+
+    @property
+    def behavior_level(self) -> str:
+        """Whether behaviors are found among "pages" or "areas"."""
+        return self._canonical.level
 
     def groups(self) -> Groups:
         """The sets of sessions that are compared among themselves, the largest first."""
@@ -93,7 +99,7 @@ class BehaviorAnalyses(AreaAnalyses):
 
         own = self._canonical
         return self._result(
-            ("sizes", own, self._links_key, group),
+            ("sizes", own, self._site_key(own), group),
             lambda: by_size(self._search(own, group), own, self._progress),
         )
 
@@ -112,7 +118,7 @@ class BehaviorAnalyses(AreaAnalyses):
         from navcore.canonical.tables import by_method
 
         own = self._canonical
-        key = ("methods", own, self._links_key, group)
+        key = ("methods", own, self._site_key(own), group)
         return self._result(key, lambda: by_method(self._search(own, group), own))
 
     def compare_groups(self, most: int = 200) -> Listing:
@@ -140,7 +146,7 @@ class BehaviorAnalyses(AreaAnalyses):
                 self._progress,
             )
 
-        return self._result(("group table", own, self._links_key, most), run)
+        return self._result(("group table", own, self._site_key(own), most), run)
 
     def coding_sheet(self) -> pd.DataFrame:
         """A table of the attempts, with the coder and the group left blank for a person to fill."""
@@ -163,7 +169,7 @@ class BehaviorAnalyses(AreaAnalyses):
         """
         from navcore.canonical.agreement import compare_with_coders
 
-        own, sheets = self._canonical, self.contents.codings
+        own, sheets = self._canonical.changed(level="pages"), self.contents.codings
         if column not in self.selected.attributes and (column or not sheets):
             raise InputError("Give coding sheets, or name an attribute that holds the groups.")
         rows = sheets.rows if sheets and not column else tuple(self._codings(column))
@@ -181,7 +187,11 @@ class BehaviorAnalyses(AreaAnalyses):
         coded = [path for group in groups for path in group]
         paths = Sessions.from_paths(coded, {"task": [task] * len(coded)})
         own = CanonicalSettings(
-            method="cut", lambda_=coder.best_lambda, cost=self._canonical.cost, unexplained_above=1
+            level="pages",
+            method="cut",
+            lambda_=coder.best_lambda,
+            cost=self._canonical.cost,
+            unexplained_above=1,
         )
         numbers = np.arange(len(paths))
         search = Search(task, Site(paths, numbers), numbers, self._measure(own), own)
@@ -191,10 +201,8 @@ class BehaviorAnalyses(AreaAnalyses):
     def _canonical(self) -> CanonicalSettings:
         return self._resolved(self.settings.canonical)
 
-    @property
-    def _links_key(self) -> Hashable:
-        links = self.contents.links
-        return links and (links.token, self.settings.sessions)
+    def _site_key(self, own: CanonicalSettings) -> Hashable:
+        return self._links_key, self._areas().defined if own.level == "areas" else None
 
     def _behaviors_under(
         self,
@@ -205,13 +213,15 @@ class BehaviorAnalyses(AreaAnalyses):
         from navcore.canonical.behaviors import BehaviorGroups
         from navcore.canonical.measures import GivenSimilarity
 
-        own = self._resolved(settings.canonical)
+        own = settings.canonical
+        if similarity is not None and own.level == "areas":
+            raise InputError("A similarity of your own compares pages. Choose the level pages.")
+        own = self._resolved(own if similarity is None else own.changed(level="pages"))
         groups = self._groups(own)
         places = range(len(groups))[:most_groups]
 
-        def find(measure: Measure) -> BehaviorGroups:
-            found = BehaviorGroups()
-            found.note = groups.note
+        def find(measure: Measure) -> list[BehaviorGroup]:
+            found = []
             for place in places:
                 activity = f"Finding behaviors: group {place + 1:,} of {len(places):,}"
                 self._progress(place / len(places), activity)
@@ -219,13 +229,30 @@ class BehaviorAnalyses(AreaAnalyses):
             return found
 
         if similarity is not None:
-            return find(GivenSimilarity(similarity, self.selected)).made_with(settings)
-        if len(places) == 1 and not groups.note:
-            return BehaviorGroups([self._group(own, 0)]).made_with(settings)
-        key = ("all behaviors", own, self._links_key, places)
-        return self._kept(key, lambda: find(self._measure(own))).made_with(settings)
+            found = find(GivenSimilarity(similarity, self.selected))
+        elif len(places) == 1:
+            found = [self._group(own, 0)]
+        else:
+            key = ("all behaviors", own, self._site_key(own), places)
+            found = self._kept(key, lambda: find(self._measure(own)))
+        result = BehaviorGroups(map(self._with_goal, found))
+        result.note = groups.note
+        return result.made_with(settings)
+
+    def _with_goal(self, group: BehaviorGroup) -> BehaviorGroup:
+        """A goal that is not in the data is the Goal page's to report."""
+        with suppress(InputError):
+            if goal := self.goal:
+                return group.with_goal(
+                    goal, self._kept(("reached", goal), lambda: self._goal().reached)
+                )
+        return group
 
     def _resolved(self, own: CanonicalSettings) -> CanonicalSettings:
+        """The cut, links and trips between two pages are all about single pages."""
+        if own.level == "auto":
+            is_paged = own.method == "cut" or own.cost == "link" or own.group_by == "entry-last"
+            own = own.changed(level="pages" if is_paged else self.readable_level)
         return own.changed(reaching=self._viewed(own.reaching)) if own.reaching else own
 
     def _codings(self, attribute: str = "") -> list[Coding]:
@@ -239,20 +266,17 @@ class BehaviorAnalyses(AreaAnalyses):
         is_usable = set_apart(self.selected, own) == 0
         return codings_of(self._site(), self._groups(by_task), is_usable, attribute)
 
-    def _site(self) -> Site:
+    def _site(self, level: str = "pages") -> Site:
         from navcore.canonical.site import Site
 
-        def prepare() -> Site:
-            given = self.contents.links
-            listed = self._named_alike(given.dataset(self.settings.sessions))[1] if given else None
-            return Site(self.selected, self.session_numbers, listed)
-
-        return self._kept(("site", self._links_key), prepare)
+        areas = self._areas() if level == "areas" else None
+        return self._kept(
+            ("site", self._links_key, areas and areas.defined),
+            lambda: Site(self.selected, self.session_numbers, self._listed_links(), areas),
+        )
 
     def _measure(self, own: CanonicalSettings) -> Measure:
-        from navcore.canonical.measures import LinkCost, UnitCost
-
-        return LinkCost(self._site().links) if own.cost == "link" else UnitCost()
+        return self._site(own.level).measure(own.cost)
 
     def _groups(self, own: CanonicalSettings) -> Groups:
         from navcore.canonical.groups import split_into_groups
@@ -266,7 +290,9 @@ class BehaviorAnalyses(AreaAnalyses):
         groups = self._groups(own)
         if place not in range(len(groups)):
             raise InputError(f"The groups are numbered from 0 to {len(groups) - 1}.")
-        return Search(groups.name(place), self._site(), groups.members(place), measure, own)
+        return Search(
+            groups.name(place), self._site(own.level), groups.members(place), measure, own
+        )
 
     def _search(self, own: CanonicalSettings, place: int) -> Search:
         """It keeps its distances, so another k or lambda is quick."""
@@ -276,9 +302,9 @@ class BehaviorAnalyses(AreaAnalyses):
             self._progress(0, "Comparing paths")
             return search.prepared(own)
 
-        key = (own.group_by, own.reaching, own.drop_failed, own.cost, own.method, self._links_key)
+        key = own.group_by, own.reaching, own.drop_failed, own.cost, own.method, self._site_key(own)
         return self._kept(("search", key, place), prepare)
 
     def _group(self, own: CanonicalSettings, place: int) -> BehaviorGroup:
-        key = ("behaviors", own, self._links_key, place)
+        key = ("behaviors", own, self._site_key(own), place)
         return self._kept(key, lambda: self._search(own, place).run(own))

@@ -31,8 +31,8 @@ class FindingAnalyses(Sharing):
 
         value, note = self.goal_value, self.goal_note
         return self._result(
-            ("findings", self._evidence_key(), value, note),
-            lambda: find_findings(self._evidence(), value, note),
+            ("findings", self._evidence_key(), value, note, self._study_key("task")),
+            lambda: find_findings(self._evidence(), value, note, self.shared_study()),
         )
 
     def trend(self, step: str = "", segment: Mapping[str, str] | None = None) -> Trend:
@@ -59,8 +59,8 @@ class FindingAnalyses(Sharing):
 
     @property
     def has_trend(self) -> bool:
-        """Whether the sessions span enough days to draw one."""
-        return len(self._evidence().calendar) >= 3
+        """Whether the sessions span enough days to draw one. A study's days say nothing."""
+        return not self.selected.is_study and len(self._evidence().calendar) >= 3
 
     @property
     def followed_steps(self) -> list[str]:

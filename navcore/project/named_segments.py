@@ -113,7 +113,7 @@ class Segments(ProjectState):
 
     def _members(self, segment: SegmentSettings) -> Ints:
         """The positions among the selected sessions of those in another segment."""
-        return members(self.selected, self._segment(segment), self._areas)
+        return members(self.selected, self._segment(segment), self._areas, self._listed_links())
 
     def _saved_segment(self, name: str) -> SegmentSettings:
         if name not in self.saved_segments:

@@ -13,10 +13,10 @@ from navcore.core.segments import in_segment
 from navcore.core.sessions import Sessions
 from navcore.core.settings.analysis import AutomatonSettings
 from navcore.core.settings.segments import (
+    Behaving,
     Ended,
     InFlow,
     OnMap,
-    PathRule,
     Saw,
     SegmentSettings,
     Started,
@@ -25,27 +25,57 @@ from navcore.journeys.flows import sessions_in_flow
 from navcore.journeys.steps import Steps, with_steps
 
 
-def narrowed(sessions: Sessions, segment: SegmentSettings, areas: Callable[[], Areas]) -> Sessions:
+def narrowed(
+    sessions: Sessions,
+    segment: SegmentSettings,
+    areas: Callable[[], Areas],
+    links: Sessions | None,
+) -> Sessions:
     if segment == SegmentSettings():
         return sessions
-    chosen = members(sessions, segment, areas)
+    chosen = members(sessions, segment, areas, links)
     if not len(chosen):
         raise InputError(f"No session is in the segment: {segment.text}.")
     return sessions.select(chosen)
 
 
-def members(sessions: Sessions, segment: SegmentSettings, areas: Callable[[], Areas]) -> Ints:
+def members(
+    sessions: Sessions,
+    segment: SegmentSettings,
+    areas: Callable[[], Areas],
+    links: Sessions | None,
+) -> Ints:
     """The positions of the segment's sessions."""
     chosen = np.flatnonzero(in_segment(sessions, segment))
     for rule in segment.paths:
         if len(chosen):
             left = sessions if len(chosen) == len(sessions) else sessions.select(chosen)
-            follows = np.bincount(_following(left, rule, areas), minlength=len(left)) > 0
+            found = (
+                _behaving(left, rule, areas, links)
+                if isinstance(rule, Behaving)
+                else _following(left, rule, areas)
+            )
+            follows = np.bincount(found, minlength=len(left)) > 0
             chosen = chosen[follows != rule.negated]
     return chosen
 
 
-def _following(sessions: Sessions, rule: PathRule, areas: Callable[[], Areas]) -> Ints:
+def _behaving(
+    sessions: Sessions, rule: Behaving, areas: Callable[[], Areas], links: Sessions | None
+) -> Ints:
+    from navcore.canonical.search import sessions_behaving
+    from navcore.canonical.site import Site
+
+    if rule.has_link_list and links is None:
+        raise InputError(f"The segment that {rule.text} needs the site's link list.")
+    by_areas = areas() if rule.found_with.level == "areas" else None
+    listed = links if rule.has_link_list else None
+    return sessions_behaving(Site(sessions, np.arange(len(sessions)), listed, by_areas), rule)
+
+
+def _following(
+    sessions: Sessions, rule: Started | Ended | Saw | InFlow | OnMap, areas: Callable[[], Areas]
+) -> Ints:
     """The positions of the sessions that do what the rule says. One may come several times."""
     if isinstance(rule, InFlow | OnMap):
         paths = Paths.of(with_steps(sessions, rule.level.apart), areas(), rule.level)

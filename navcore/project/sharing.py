@@ -16,15 +16,15 @@ from navcore.core.privacy import (
     withheld_columns,
 )
 from navcore.core.sessions import Sessions
-from navcore.project.behaviors import BehaviorAnalyses
 from navcore.project.comparisons import Comparisons
+from navcore.project.studies import StudyAnalyses
 from navcore.sessionize.export import export_sessions
 
 if TYPE_CHECKING:
     from navcore.canonical.behaviors import BehaviorGroups
 
 
-class Sharing(Comparisons, BehaviorAnalyses):
+class Sharing(Comparisons, StudyAnalyses):
     def export_sessions(self, suffix: str, positions: Ints | None = None) -> bytes:
         """The selected sessions, or those at `positions`, as a .jsonl, .csv or .parquet file."""
         sessions, numbers = self.selected, self.session_numbers

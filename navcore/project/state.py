@@ -66,7 +66,10 @@ class ProjectState:
     @property
     def session_numbers(self) -> Ints:
         """For each of `selected`, its place in `sessions`. Tables and downloads call it by that."""
-        return self._kept("numbers", lambda: members(self.sessions, self._segment(), self._areas))
+        return self._kept(
+            "numbers",
+            lambda: members(self.sessions, self._segment(), self._areas, self._listed_links()),
+        )
 
     @property
     def ledger(self) -> Ledger:
@@ -122,10 +125,25 @@ class ProjectState:
 
     def _segment_key(self) -> Hashable:
         segment = self.settings.segment
-        return segment, self.settings.areas if segment.paths else None
+        return segment, (self.settings.areas, self._links_key) if segment.paths else None
 
     def _narrowed(self, sessions: Sessions) -> Sessions:
-        return narrowed(sessions, self._segment(), self._areas)
+        return narrowed(sessions, self._segment(), self._areas, self._listed_links())
+
+    @property
+    def _links_key(self) -> Hashable:
+        links = self.contents.links
+        return links and (links.token, self.settings.sessions)
+
+    def _listed_links(self) -> Sessions | None:
+        """The site's links, each a walk of two pages, with the names that the sessions use."""
+        given, rules = self.contents.links, self.settings.sessions
+        if not given:
+            return None
+        return self._cache.get(
+            ("links", self._all.token, self._links_key),
+            lambda: self._named_alike(given.dataset(rules), self.sessions)[1],
+        )
 
     def _areas(self) -> Areas:
         defined = self.settings.areas.defined
@@ -186,11 +204,11 @@ class ProjectState:
             ("test", test.token, rules, routes), lambda: test.dataset(rules, routes, self._progress)
         )
 
-    def _named_alike(self, other: Dataset) -> list[Sessions]:
-        """The selected sessions and other ones, with the same names for the same pages."""
+    def _named_alike(self, other: Dataset, own: Sessions | None = None) -> list[Sessions]:
+        """The selected sessions, or `own`, and other ones, with one name for each page."""
         fitted = self._dataset if self._dataset.kind == "events" else other
         named = name_pages(other, fitted.page_names, self.settings.sessions).sessions
-        return with_the_same_ids([self.selected, named])
+        return with_the_same_ids([own or self.selected, named])
 
 
 def _without_naming(rules: SessionSettings) -> SessionSettings:

@@ -13,6 +13,8 @@ from navcore.charts.cards import behavior_cards
 from navcore.charts.html_bars import finding_cards, html_bars
 from navcore.charts.sheets import BARS_CSS, CARDS_CSS, DIAGRAM_CSS
 from navcore.charts.site_map import MAP_KEY, map_diagram
+from navcore.charts.studies import MEASURES_KEY, task_table, turn_table
+from navcore.charts.task_graph import TaskGraph
 from navcore.charts.trend import trend_svg
 from navcore.core import wording
 from navcore.core.errors import InputError
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
     from navcore.findings.model import Findings
 
 _MOST_PAGES, _MOST_GROUPS, _MOST_CARDS, _MOST_LINKS, _MOST_BROKEN = 8, 12, 10, 8, 10
+# In a study people leave when their task is done, so exits and predictions say nothing.
+_ABOUT_A_SITE = ("map", "links", "trust")
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,7 +57,9 @@ def report_on(project: Project) -> Report:
     parts = {
         name: _PARTS[name](project)
         for name in options.sections
-        if name in _PARTS and (project.selected.in_click_order or name in ("map", "trust"))
+        if name in _PARTS
+        and (project.selected.in_click_order or name in ("map", "trust"))
+        and not (project.selected.is_study and name in _ABOUT_A_SITE)
     }
     html = _template().render(
         project=project,
@@ -84,6 +90,17 @@ def _map(project: Project) -> dict[str, Any]:
         "diagram": found and map_diagram(found),
         "caption": found and f"{found.sentence} {MAP_KEY}",
         "top_pages": html_bars(top_pages, "The most viewed pages, as shares of all views"),
+    }
+
+
+def _study(project: Project) -> dict[str, Any] | None:
+    if not (study := project.shared_study()):
+        return None
+    return {
+        "result": study,
+        "table": task_table(study, len(study.tasks)),
+        "key": MEASURES_KEY,
+        "tasks": [(task, TaskGraph(task), turn_table(task)) for task in study.tasks[:_MOST_GROUPS]],
     }
 
 
@@ -128,6 +145,7 @@ def _trust(project: Project) -> object:
 
 
 _PARTS: dict[str, Callable[[Project], object]] = {
+    "study": _study,
     "map": _map,
     "behaviors": _behaviors,
     "links": _links,

@@ -262,7 +262,7 @@ def test_link_lists(text):
 def test_the_cover_on_public_data(public, files, reference):
     sessions = navcore.load(*map(public, files)).sessions
     first = sessions.select(np.arange(min(len(sessions), 150_000)))
-    assert navcore.canonical_behaviors(first, k=10)[0].mean_distance <= reference
+    assert navcore.canonical_behaviors(first, k=10, level="pages")[0].mean_distance <= reference
 
 
 def test_a_few_stray_sessions_are_no_route_but_a_common_shortcut_is():

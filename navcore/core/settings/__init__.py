@@ -20,6 +20,7 @@ from navcore.core.settings.journeys import JourneySettings
 from navcore.core.settings.section import Section, explained
 from navcore.core.settings.segments import SegmentSettings
 from navcore.core.settings.sessions import PrivacySettings, SessionSettings
+from navcore.core.settings.study import StudySettings
 
 
 class Settings(Section, frozen=True):
@@ -37,6 +38,7 @@ class Settings(Section, frozen=True):
     automaton: AutomatonSettings = AutomatonSettings()
     evaluation: EvaluationSettings = EvaluationSettings()
     canonical: CanonicalSettings = CanonicalSettings()
+    study: StudySettings = StudySettings()
     journeys: JourneySettings = JourneySettings()
     report: ReportSettings = ReportSettings()
     privacy: PrivacySettings = PrivacySettings()

@@ -71,6 +71,7 @@ class CanonicalSettings(Section, frozen=True):
     k: Annotated[int, Meta(ge=0, le=MOST_BEHAVIORS)] = 0
     solver: Literal["low-rank", "cvxpy"] = "low-rank"
     cost: Literal["unit", "link"] = "unit"
+    level: Literal["auto", "pages", "areas"] = "auto"
     group_by: str = ""
     # Smaller groups are left out. 0 means 10 where there are more than 100 groups, and else 1.
     smallest_group: Annotated[int, Meta(ge=0)] = 0
@@ -80,7 +81,9 @@ class CanonicalSettings(Section, frozen=True):
 
 
 NO_GOAL = "(none)"
-ReportSection = Literal["findings", "map", "behaviors", "links", "trust", "ledger", "settings"]
+ReportSection = Literal[
+    "findings", "study", "map", "behaviors", "links", "trust", "ledger", "settings"
+]
 REPORT_SECTIONS: tuple[ReportSection, ...] = get_args(ReportSection)
 
 

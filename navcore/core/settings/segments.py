@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from msgspec import Meta
 
-from navcore.core.settings.analysis import AutomatonSettings
+from navcore.core.settings.analysis import AutomatonSettings, CanonicalSettings
 from navcore.core.settings.areas import Level
 from navcore.core.settings.section import Section
 from navcore.core.settings.sessions import Text
@@ -125,7 +125,30 @@ class OnMap(Rule, frozen=True, kw_only=True, tag="map"):
         )
 
 
-PathRule = Started | Ended | Saw | InFlow | OnMap
+class Behaving(Rule, frozen=True, kw_only=True, tag="behavior"):
+    """A card of the canonical behaviors. It keeps their paths, so later data is judged alike."""
+
+    name: Text
+    # The place in `paths` that the sessions lie nearest to, or why they lie near none.
+    nearest: Annotated[int, Meta(ge=-3)]
+    paths: tuple[Annotated[tuple[Text, ...], Meta(min_length=1)], ...]
+    group: str = ""
+    found_with: CanonicalSettings = CanonicalSettings()
+    has_link_list: bool = False
+
+    @property
+    def steps_named(self) -> tuple[str, ...]:
+        own = self.paths[self.nearest : self.nearest + 1] if self.nearest >= 0 else ()
+        return tuple(step for path in own for step in path)
+
+    def renamed(self, name_of: Callable[[str], str]) -> Self:
+        return self.changed(paths=[[*map(name_of, path)] for path in self.paths])
+
+    def _words(self) -> tuple[str, str]:
+        return "belong", f'to "{self.name}"' + f" in {self.group}" * bool(self.group)
+
+
+PathRule = Started | Ended | Saw | InFlow | OnMap | Behaving
 
 
 class SegmentSettings(Section, frozen=True):

@@ -12,6 +12,7 @@ from navcore.ingest.formats.cells import sample_of
 
 _MOST_OUTCOMES = 20
 _PARTICIPANT = r"participant|respondent|subject|tester"
+_DESIGN = r"(design|prototype|condition|variant)(name|id)?"
 
 
 def may_be_outcome(column: pl.Series, roles: Mapping[str, Sequence[str]]) -> bool:
@@ -26,6 +27,12 @@ def may_be_outcome(column: pl.Series, roles: Mapping[str, Sequence[str]]) -> boo
         return False
     # Words that mean nothing yet are still shown in the plan, where they can be mapped.
     return (has_task and is_plain) or any(meaning_of(v, column.name) != "unknown" for v in values)
+
+
+def design_columns(cells: pl.DataFrame, free: Sequence[str]) -> list[str]:
+    """One who tries a task on two designs makes two attempts."""
+    named = (name for name in free if re.fullmatch(_DESIGN, plain(name)))
+    return [name for name in named if not cells[name].has_nulls()]
 
 
 def outcome_meanings(column: pl.Series, settings: InputSettings) -> dict[str, Meaning]:

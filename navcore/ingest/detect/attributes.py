@@ -26,6 +26,7 @@ def choose_attributes(
 ) -> tuple[dict[str, str], dict[str, str]]:
     """The column behind each attribute, and the reason why each other column is left out."""
     attributes = {"task": roles["task"][0]} if "task" in roles else {}
+    attributes |= {name.casefold(): name for name in roles.get("task", ())[1:]}
     for name in roles.get("outcome", ()):
         attributes["outcome" if settings.outcome_column else name.casefold()] = name
     chosen = [

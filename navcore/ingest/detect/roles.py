@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from navcore.core.settings.input import NO_COLUMN, InputSettings
-from navcore.ingest.detect.attempts import may_be_outcome
+from navcore.ingest.detect.attempts import design_columns, may_be_outcome
 from navcore.ingest.detect.column_names import (
     DURATION_NAME,
     ROLES,
@@ -107,6 +107,8 @@ def assign_roles(
         _find_pages(cells, roles, chosen, free())
         _find_times(cells, roles, chosen, free())
         _settle_requests(cells, roles, chosen)
+    if roles.get("task"):
+        roles["task"] = roles["task"] + design_columns(cells, free())
     if "step" not in roles and (step := next(_steps(cells, roles, free()), None)):
         roles["step"] = [step]
     return {role: names for role, names in roles.items() if names}

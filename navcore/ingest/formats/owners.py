@@ -50,7 +50,7 @@ def owners_of(columns: Mapping[str, Sequence[pl.Series]], plan: ReadPlan) -> dic
             if "alias" in owners:
                 owners["alias"] = only_where(~is_random, owners["alias"])
     if "task" in columns:  # each attempt at a task is a session
-        task = columns["task"][0].str.to_lowercase().hash(3)
+        task = pl.DataFrame([own.str.to_lowercase() for own in columns["task"]]).hash_rows(3)
         owners["session"] = task ^ owners.get("session", owners.get("visitor", 0))
     return owners
 

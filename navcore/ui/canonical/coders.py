@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from navcore.charts import behaviors as charts
 from navcore.core.output import table_csv, table_xlsx
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from navcore.project import Project
 
 
-def agreement() -> None:
+def agreement(lead: DeltaGenerator) -> None:
     own = tab.current()
     project, has_sheets = own.project, "codings" in own.project.side_inputs
     column = GENERATOR_LABELS if own.sample is STUDY and not has_sheets else ""
@@ -57,8 +58,9 @@ def agreement() -> None:
             )
         return
     found = work.project().agreement(column)
+    with lead:
+        show.lead(found.sentence)
     with chart_slot:
-        show.sentence(found.sentence)
         show.chart(charts.error_curves(found.coders), "errors")
     errors = dict.fromkeys(("size error", "cover error", "overall error"), "%.2f")
     show.table(found.to_frame(), "agreement", errors)

@@ -15,15 +15,18 @@ def controls() -> int:
     """Returns the chosen group."""
     project = work.project()
     settings = project.settings.canonical
-    titles = {"": "Nothing: all sessions"} | _BY_PAGES
     row = st.container(horizontal=True, vertical_alignment="bottom")
-    row.selectbox(
-        "Group by",
-        format_func=lambda name: titles.get(name, name),
-        width=190,
-        **setting("canonical", "group_by").among(["", *project.selected.attributes, *_BY_PAGES]),
+    with row:
+        _group_by()
+    group_slot = row.container(width=290) if settings.group_by else None
+    row.segmented_control(
+        "Level",
+        ["pages", "areas"],
+        format_func=str.capitalize,
+        required=True,
+        help="Among areas, visits are alike if they are spent in the same areas in the same order.",
+        **setting("canonical", "level", lambda _: project.behavior_level).as_default,
     )
-    group_slot = row.container(width=330) if settings.group_by else None
     row.segmented_control(
         "Method",
         _METHODS,
@@ -67,12 +70,32 @@ def controls() -> int:
     return names.index(bound.value)
 
 
-def _options() -> None:
+def for_coders() -> None:
+    """Those that shape the sheet and the comparison. The cut runs at every lambda there."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _group_by()
+        with st.popover("Options"):
+            _choice_of_paths()
+
+
+def _group_by() -> None:
+    titles = {"": "Nothing: all sessions"} | _BY_PAGES
+    st.selectbox(
+        "Group by",
+        format_func=lambda name: titles.get(name, name),
+        width=180,
+        **setting("canonical", "group_by").among(
+            ["", *work.project().selected.attributes, *_BY_PAGES]
+        ),
+    )
+
+
+def _choice_of_paths() -> None:
     pickers.page("Only sessions that reach", setting("canonical", "reaching"), none="Any page")
     st.toggle(
         "Leave out failed attempts",
         disabled=not work.project().has_failed_attempts,
-        help="For studies that record whether each attempt succeeded.",
+        help="For studies that record outcomes. The 2009 paper left them out.",
         **setting("canonical", "drop_failed").as_value,
     )
     st.selectbox(
@@ -80,17 +103,22 @@ def _options() -> None:
         format_func=_COSTS.__getitem__,
         **setting("canonical", "cost").among(_COSTS),
     )
-    files.side_input(
-        "The site's links, two pages a line. Otherwise the observed transitions are used.",
-        "links",
-        lambda project, sources: project.with_links(sources or None),
+    files.links_input()
+    st.selectbox(
+        "Smallest group",
+        format_func=lambda size: f"{size:,}" if size else "10 where there are many groups",
+        **setting("canonical", "smallest_group").among((0, 1, 2, 5, 10, 20, 50, 100)),
     )
+
+
+def _options() -> None:
+    _choice_of_paths()
     st.slider(
         "Unexplained beyond this distance",
         0.0,
         1.0,
         step=0.05,
-        help="The share of the longer path that would have to change.",
+        help="The share of the longer path, or among areas of the visit, that would have to change.",
         **setting("canonical", "unexplained_above", float).as_value,
     )
     st.radio(

@@ -23,6 +23,9 @@ def _view_of(finding: "Finding") -> tuple[str, dict[str, Any]]:
     attribute, value = segment = next(iter((finding.segment or {}).items()), ("", ""))
     if finding.kind == "broken":
         return "overview", {"overview view": "What is broken"}
+    if finding.kind in ("task", "wrong-turn", "strategy"):
+        view = "Strategies" if finding.kind == "strategy" else "Wrong turns"
+        return "study", {"study view": view, "study task": value}
     if finding.kind == "arrival":
         return "journeys", {"journeys view": "Around a page", "journey page": finding.page}
     if finding.kind == "segment" and not work.project().has_trend:

@@ -4,12 +4,15 @@ import streamlit as st
 
 from navcore.charts.html_bars import finding_card
 from navcore.charts.overview import sessions_over_time
+from navcore.charts.studies import task_table
 from navcore.charts.trend import trend_chart
 from navcore.core.wording import amount, percent
 from navcore.ui.overview.evidence import open_evidence
 from navcore.ui.shell import tab
 from navcore.ui.widgets import show, work
 from navcore.ui.widgets.session_table import counts_table
+
+_MOST_TASKS = 8
 
 
 def summary() -> None:
@@ -18,7 +21,10 @@ def summary() -> None:
     # On a phone the sidebar is folded away, and nothing else says that this is a sample.
     show.lead(f"{project.name}: " * bool(tab.current().sample) + findings.sentence)
     figures = {"sessions" + " in the segment" * bool(project.segment): f"{len(sessions):,}"}
-    if project.goal:
+    if study := project.shared_study():
+        figures = {"attempts": f"{study.attempts:,}", "tasks": f"{len(study.tasks):,}"}
+        figures |= {"succeed": percent(study.success.value)} if study.success.total else {}
+    elif project.goal:
         rate = project.goal_rate
         figures |= {"goals": f"{rate.hits:,}", "goal rate": f"{rate.value:.1%}"}
     else:
@@ -34,7 +40,9 @@ def summary() -> None:
 
 def findings() -> None:
     project = work.project()
-    if project.has_trend:
+    if study := project.shared_study():
+        st.html(task_table(study, _MOST_TASKS))
+    elif project.has_trend:
         trend = project.trend()
         show.aside(
             f"The share of sessions that {trend.measure}."

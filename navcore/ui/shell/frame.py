@@ -29,6 +29,7 @@ _MENU = {
         ("overview", "Overview", "lightbulb"),
         ("goal", "Goal", "flag"),
         ("journeys", "Journeys", "alt_route"),
+        ("study", "Study", "checklist"),
         ("report", "Report", "description"),
     ),
     "Data and models": (

@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from navcore.charts.sheets import DIAGRAM_CSS, DIAGRAM_JS
+from navcore.charts.sheets import CARDS_CSS, DIAGRAM_CSS, DIAGRAM_JS
 
 
 @cache
@@ -27,6 +27,19 @@ def diagram(svg: str, key: str, on_click: Callable[[int], None] | None = None) -
         js=DIAGRAM_JS + source("diagram.js"),
     )
     mount(data=svg, key=key, on_clicked_change=clicked)
+
+
+def cards(html: str, key: str, selected: int | None, on_click: Callable[[str, int], None]) -> None:
+    """`on_click` gets "card" or "area", and its number."""
+
+    def clicked() -> None:
+        if picked := st.session_state[key].clicked:
+            on_click(str(picked[0]), int(picked[1]))
+
+    mount = st.components.v2.component(
+        "cards", html='<div class="holder"></div>', css=CARDS_CSS, js=source("cards.js")
+    )
+    mount(data={"html": html, "selected": selected}, key=key, on_clicked_change=clicked)
 
 
 def panel(name: str, pick: str) -> DeltaGenerator:

@@ -36,3 +36,11 @@ def side_input(label: str, role: str, attach: Callable[[Project, list[Source]], 
         with st.container(horizontal=True, vertical_alignment="center"):
             show.aside(f"In use: {name}")
             st.button("Remove", key=f"remove {role}", on_click=take, args=([],))
+
+
+def links_input() -> None:
+    side_input(
+        "The site's links, two pages a line. Otherwise the observed transitions are used.",
+        "links",
+        lambda project, sources: project.with_links(sources or None),
+    )
