@@ -118,7 +118,7 @@ def _options() -> None:
         0.0,
         1.0,
         step=0.05,
-        help="The share of the longer path, or among areas of the visit, that would have to change.",
+        help="The share of the longer path, or of a visit among areas, that must change.",
         **setting("canonical", "unexplained_above", float).as_value,
     )
     st.radio(
