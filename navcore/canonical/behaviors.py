@@ -147,11 +147,12 @@ class BehaviorGroup(Result):
         which = "successful " if self.failed else ""
         longer = " of two or more pages" if self.one_page else ""
         reaching = f" that reach {self.options.reaching}" * bool(self.options.reaching)
+        noun = which + ("attempt" if self.sessions.is_study else "session")
         return (
             f"{counted(count, 'path')}{' through areas' * (self.level == 'areas')} "
             f"{'stands' if count == 1 else 'stand'} for "
             f"{percent(self.coverage)} "
-            f"of the {counted(int(self.compared.sum()), which + 'session')}{longer}{reaching}."
+            f"of the {counted(int(self.compared.sum()), noun)}{longer}{reaching}."
         )
 
     def classify(self, path: Sequence[str]) -> tuple[int | None, float]:

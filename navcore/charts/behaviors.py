@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
-from urllib.parse import unquote
 
 import numpy as np
 import plotly.graph_objects as go
@@ -13,15 +12,16 @@ from navcore.canonical.behaviors import BehaviorGroup
 from navcore.canonical.details import path_map
 from navcore.canonical.detours import without_repeats
 from navcore.charts.diagram import Arrow, Box, draw
-from navcore.charts.style import BLUE, GREY, figure, inert, nth_colour
-from navcore.core.wording import letter, path_text, percent
+from navcore.charts.layers import layered
+from navcore.charts.style import BLUE, GREEN, GREY, figure, inert, nth_colour
+from navcore.core.wording import START, letter, path_text, percent, readable
 
 Path = tuple[str, ...]
 # A bold path and the thin paths of the same colour.
 Family = tuple[Path, Sequence[Path]]
 
 MOST_DRAWN = 10
-_MOST_PAGES, _MOST_COLUMNS, _MOST_ROWS = 32, 9, 6
+_MOST_PAGES, _MOST_ARROWS, _BOLD, _THIN = 26, 36, 3.6, 0.9
 
 
 def families_of(group: BehaviorGroup, opened: Sequence[str] = ()) -> list[Family]:
@@ -39,64 +39,66 @@ def page_graph(families: Sequence[Family], openable: Sequence[str] = ()) -> str:
 
     The button on an area has that area's place among `openable` as its key.
     """
-    bold = [(place, path) for place, (path, _) in enumerate(families)]
-    thin = [
-        (place, paths[rank])
-        for rank in range(30)
-        for place, (_, paths) in enumerate(families)
-        if rank < len(paths)
-    ]
-    # A page that several bold paths share stands as far right as any of them needs it.
-    columns: dict[str, int] = {}
-    for _, path in bold:
-        for column, page in enumerate(dict.fromkeys(path[:_MOST_PAGES])):
-            columns[page] = min(max(column, columns.get(page, 0)), _MOST_COLUMNS - 1)
-    lanes: dict[str, int] = {}
-    drawn = []
-    for is_bold, (place, path) in [(True, entry) for entry in bold] + [
-        (False, entry) for entry in thin
-    ]:
-        added = _placed(path, columns)
-        heights = Counter(added.values())
-        fits = all(
-            heights[added[page]] <= _MOST_ROWS for page in added.keys() - columns.keys()
-        ) and len(added) <= max(_MOST_PAGES, len(columns))
-        if is_bold or fits:
-            columns, lanes = added, dict.fromkeys(path, place) | lanes
-            drawn.append((is_bold, place, path))
-    # Where all paths end on one page, it belongs at the far right.
-    if len(ends := {path[-1] for _, _, path in drawn}) == 1 and columns[goal := ends.pop()]:
-        columns[goal] = 1 + max(column for page, column in columns.items() if page != goal)
-    pages = sorted(columns, key=lanes.__getitem__)
+    bold = [(place, path[:_MOST_PAGES]) for place, (path, _) in enumerate(families)]
+    widths: dict[tuple[str, str, int], float] = {}
+    pages = {START: 0.0}
+    for width, paths in ((_BOLD, bold), (_THIN, _by_rank(families))):
+        for place, path in paths:
+            if width == _BOLD or (
+                len(pages.keys() | {*path}) <= _MOST_PAGES and len(widths) < _MOST_ARROWS
+            ):
+                # A page that several bold paths share stands as far right as any of them needs it.
+                for depth, page in enumerate(dict.fromkeys(path), 1):
+                    pages[page] = (
+                        max(depth, pages.get(page, 0))
+                        if width == _BOLD
+                        else pages.get(page, depth - 0.5)
+                    )
+                widths = {(a, b, place): width for a, b in pairwise((START, *path))} | widths
+    order = sorted(pages, key=pages.__getitem__)
+    if len({path[0] for _, path in bold}) == 1 and sum(a == START for a, _, _ in widths) <= len(
+        bold
+    ):
+        order, widths = order[1:], {key: width for key, width in widths.items() if key[0] != START}
+    weights = Counter[tuple[str, str]]()
+    for (source, target, _), width in widths.items():
+        weights[source, target] += round(width)
+    # Where all bold paths end on one page, it belongs at the far right.
+    ends = {path[-1] for _, path in bold} - {order[0]}
+    places = layered(order, weights, ends if len(ends) == 1 else ())
     buttons = {area: (key, "+", f"Open {area}") for key, area in enumerate(openable)}
     boxes = [
-        Box(None, columns[page], unquote(page), "", "", page, GREY, toggle=buttons.get(page))
-        for page in pages
+        Box(None, column, "Start", "", "", "", GREEN, is_small=True, row=row)
+        if page == START
+        else Box(
+            None, column, readable(page), "", "", page, GREY, row=row, toggle=buttons.get(page)
+        )
+        for page in order
+        for column, row in [places[page]]
     ]
-    widths: dict[tuple[str, str, int], float] = {}
-    for is_bold, place, path in drawn:
-        for step in pairwise(path):
-            if set(step) <= columns.keys():
-                widths.setdefault((*step, place), 3.6 if is_bold else 0.9)
     arrows = [
         Arrow(
-            pages.index(source),
-            pages.index(target),
+            order.index(source),
+            order.index(target),
             width,
             f"{letter(place)}: {path_text((source, target))}",
             nth_colour(place),
+            letter(place) * (width == _BOLD and source == order[0]),
         )
         for (source, target, place), width in widths.items()
+        if source != START or width == _BOLD
     ]
     return draw(boxes, arrows, "The pages, with canonical paths in bold and their variants thin")
 
 
-def _placed(path: Path, columns: dict[str, int]) -> dict[str, int]:
-    """With each new page of the path one column after the page before it."""
-    added, column = dict(columns), -1
-    for page in path[:_MOST_PAGES]:
-        column = added.setdefault(page, min(column + 1, _MOST_COLUMNS - 1))
-    return added
+def _by_rank(families: Sequence[Family]) -> list[tuple[int, Path]]:
+    """The commonest variant of each family, then the second commonest, and so on."""
+    ranked = (
+        (rank, place, path)
+        for place, (_, paths) in enumerate(families)
+        for rank, path in enumerate(paths)
+    )
+    return [(place, path) for _, place, path in sorted(ranked)]
 
 
 def session_map(group: BehaviorGroup) -> tuple[go.Figure, str]:

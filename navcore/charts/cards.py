@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from html import escape
 from itertools import groupby
-from urllib.parse import unquote
 
 from navcore.canonical.behavior import Behavior, Figures, Steps
 from navcore.canonical.behaviors import BehaviorGroup
@@ -14,6 +13,7 @@ from navcore.core.wording import (
     distinct_labels,
     letter,
     percent,
+    readable,
     times,
 )
 
@@ -22,9 +22,9 @@ _MOST_CHIPS, _CHIP_WIDTH, _ALIGNED_WIDTH = 30, 36, 26
 
 def _labels(pages: Iterable[str], limit: int) -> dict[str, str]:
     """Pages that are shown together keep the part in which they differ."""
-    readable = {page: unquote(page) for page in pages}
-    labels = distinct_labels(readable.values(), limit)
-    return {page: labels[text] for page, text in readable.items()}
+    texts = {page: readable(page) for page in pages}
+    labels = distinct_labels(texts.values(), limit)
+    return {page: labels[text] for page, text in texts.items()}
 
 
 def _chip(page: str, label: str, kind: str = "", count: int = 1, more: str = "") -> str:

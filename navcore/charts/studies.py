@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
-from urllib.parse import unquote
 
 from navcore.charts.style import BLUE, GREY, RED, nth_colour
 from navcore.core.stats import Share
-from navcore.core.wording import distinct_labels, duration, letter, percent
+from navcore.core.wording import distinct_labels, duration, letter, percent, readable
 from navcore.studies.measures import Measures
 from navcore.studies.sides import Sides, TaskSides
 from navcore.studies.study import Study, Task
@@ -68,7 +67,7 @@ def _sides_of(task: TaskSides, sides: Sides) -> str:
 
 
 def _measures_table(rows: Sequence[tuple[str, Measures]], title: str) -> str:
-    labels = distinct_labels((unquote(own.first_click) for _, own in rows), 26)
+    labels = distinct_labels((readable(own.first_click) for _, own in rows), 26)
 
     def cells(name: str, own: Measures) -> list[str]:
         low, high = own.success.interval
@@ -79,9 +78,9 @@ def _measures_table(rows: Sequence[tuple[str, Measures]], title: str) -> str:
             + "</small>"
         )
         correct = own.correct_first_click
-        first = f"{labels[unquote(own.first_click)]} {percent(own.first_click_share.value)}"
+        first = f"{labels[readable(own.first_click)]} {percent(own.first_click_share.value)}"
         return [
-            escape(unquote(name)),
+            escape(readable(name)),
             f"{own.attempts:,}",
             success if own.success.total else "<small>not recorded</small>",
             escape(percent(own.directness.value)),
@@ -116,7 +115,7 @@ def turn_table(task: Task, who: Sequence[str] = ()) -> str:
     turns = task.turns.listed
     rows = [
         [
-            escape(unquote(turn.text)),
+            escape(readable(turn.text)),
             f"{_bar(turn.harmed, RED if turn.verdict == 'clear' else GREY)} {turn.harm_text}",
             f"{_bar(turn.others, GREY)} {turn.others.hits:,} of {turn.others.total:,}",
             f"<b>wrong turn</b> <small>p = {turn.p_value:.1g}</small>"

@@ -2,48 +2,49 @@
 
 from collections import Counter, defaultdict
 from itertools import pairwise
-from urllib.parse import unquote
 
 import numpy as np
 
 from navcore.charts.diagram import Arrow, Box, arrow_width, draw
 from navcore.charts.figures import standalone
+from navcore.charts.layers import layered
 from navcore.charts.style import BLUE, GREEN, GREY, RED
 from navcore.core.outcomes import FAILURE
-from navcore.core.wording import counted, path_text, percent
+from navcore.core.wording import counted, path_text, percent, readable
 from navcore.studies.attempts import Attempts, without_loops
 from navcore.studies.study import Task, success_text
 
-_MOST_PAGES, _MOST_COLUMNS, _MOST_ROWS, _MOST_ARROWS = 24, 8, 5, 40
+_MOST_PAGES, _MOST_ARROWS = 18, 26
 # On a busy graph, a click that fewer of the attempts make is left out.
-_RAREST_CLICK, _FEW_ARROWS = 0.012, 24
+_RAREST_CLICK = 0.02
+# Longer attempts are drawn only this far.
+_MOST_STEPS = 200
 
 
 class TaskGraph:
-    """The busiest pages of a task, each as far right as it lies in the attempts' routes."""
+    """The commonest clicks of a task, and its wrong turns."""
 
     def __init__(self, task: Task) -> None:
         self._task, own = task, task.attempts
         self._turns = {(turn.page, turn.to): turn for turn in task.turns.clear}
-        self._visits, self._depths, clicks = _tallies(own)
-        wanted = [*own.targets, *(page for click in self._turns for page in click)]
-        self._columns = self._placed([page for page in wanted if page in self._visits])
-        among = [click for click, _ in clicks.most_common() if {*click} <= self._columns.keys()]
-        # Each page keeps its busiest way in and out, so that no route breaks off.
-        needed = {
-            *self._turns,
-            *{c[0]: c for c in among[::-1]}.values(),
-            *{c[1]: c for c in among[::-1]}.values(),
-        }
-        self.clicks = {
-            click: clicks[click]
-            for rank, click in enumerate(among)
-            if click in needed
-            or rank < _FEW_ARROWS
-            or (rank < _MOST_ARROWS and clicks[click] >= _RAREST_CLICK * len(own))
-        }
+        self._visits, depths, clicks = _tallies(own)
+        self.clicks = {click: clicks[click] for click in self._turns if click in clicks}
+        first = Counter(own.paths[place][0] for place in own.places).most_common(1)[0][0]
+        pages = {first, *(page for page in own.targets if page in self._visits)}
+        pages.update(*self.clicks)
+        common = [c for c, count in clicks.most_common() if count >= _RAREST_CLICK * len(own)]
+        # Each new click touches a page that is drawn, so that no route floats free.
+        while len(self.clicks) < _MOST_ARROWS:
+            needed = 1 if len(pages) < _MOST_PAGES else 2
+            fitting = (c for c in common if c not in self.clicks and len(pages & {*c}) >= needed)
+            if (click := next(fitting, None)) is None:
+                break
+            self.clicks[click] = clicks[click]
+            pages.update(click)
         self.share_shown = sum(self.clicks.values()) / max(clicks.total(), 1)
-        self.pages = self._in_rows()
+        self.pages = sorted(pages, key=lambda p: (p != first, depths[p] / self._visits[p], p))
+        weights = {click: count**0.5 for click, count in self.clicks.items()}
+        self._places = layered(self.pages, weights, {*own.targets} - {first})
 
     @property
     def key(self) -> dict[str, str]:
@@ -93,9 +94,10 @@ class TaskGraph:
     def figure(self) -> str:
         """An SVG file with its own title, key and caption."""
         task = self._task
-        title = f"{unquote(task.name)}: {success_text(task.measures)}"
-        turns = [f"Wrong turn: {unquote(turn.sentence)}" for turn in task.turns.clear]
-        return standalone(self.diagram(), title, self.key, [self.caption, *turns])
+        title = f"{readable(task.name)}: {success_text(task.measures)}"
+        turns = [f"Wrong turn: {turn.sentence}" for turn in task.turns.clear]
+        captions = [task.measures.text, self.caption, *turns]
+        return standalone(self.diagram(), title, self.key, captions)
 
     def _box(self, page: str, failures: int) -> Box:
         own, visits = self._task.attempts, self._visits[page]
@@ -110,13 +112,14 @@ class TaskGraph:
         colour = GREEN if is_target else RED if turn else GREY
         return Box(
             None,
-            self._columns[page],
-            unquote(page),
+            self._places[page][0],
+            readable(page),
             subtitle,
             note,
             page,
             colour,
             failures / visits,
+            row=self._places[page][1],
             is_goal=is_target,
         )
 
@@ -129,45 +132,12 @@ class TaskGraph:
             else GREY
         )
 
-    def _placed(self, wanted: list[str]) -> dict[str, int]:
-        own = self._task.attempts
-        busiest = sorted(self._visits, key=lambda page: (-self._visits[page], page))
-        columns: dict[str, int] = {}
-        for page in dict.fromkeys([*wanted, *busiest]):
-            column = min(round(self._depths[page] / self._visits[page]), _MOST_COLUMNS - 2)
-            column = _MOST_COLUMNS if page in own.targets and column else column
-            has_room = [*columns.values()].count(column) < _MOST_ROWS and len(columns) < _MOST_PAGES
-            if page in wanted or (has_room and self._visits[page] >= _RAREST_CLICK * len(own)):
-                columns[page] = column
-        used = sorted({*columns.values()})
-        return {page: used.index(column) for page, column in columns.items()}
-
-    def _in_rows(self) -> list[str]:
-        """Each page level with those that lead to it, so that few arrows cross."""
-        heights: dict[str, float] = {}
-
-        def wish(page: str) -> tuple[float, int, str]:
-            ways = [
-                (heights[a], n) for (a, b), n in self.clicks.items() if b == page and a in heights
-            ]
-            mean = (
-                float(np.average([y for y, _ in ways], weights=[n for _, n in ways]))
-                if ways
-                else np.inf
-            )
-            return mean, -self._visits[page], page
-
-        for column in sorted({*self._columns.values()}):
-            pages = sorted((page for page, own in self._columns.items() if own == column), key=wish)
-            heights |= {page: row - len(pages) / 2 for row, page in enumerate(pages)}
-        return list(heights)
-
 
 def _tallies(attempts: Attempts) -> tuple[Counter[str], dict[str, int], Counter[tuple[str, str]]]:
     """The attempts that see each page, the sum of its depths in them, and those on each click."""
     visits, clicks, depths = Counter[str](), Counter[tuple[str, str]](), defaultdict[str, int](int)
     for path, count in zip(attempts.paths, np.bincount(attempts.places).tolist(), strict=True):
-        for step, (before, page) in enumerate(pairwise(("", *path[:200]))):
+        for step, (before, page) in enumerate(pairwise(("", *path[:_MOST_STEPS]))):
             if page not in path[:step]:
                 visits[page] += count
                 depths[page] += count * (len(without_loops(path[: step + 1])) - 1)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from urllib.parse import unquote
 
 START = "(start)"
 LEAVE = "(leaves)"
@@ -115,6 +116,11 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
 
 def path_text(pages: Sequence[str]) -> str:
     return PATH_SEPARATOR.join(pages)
+
+
+def readable(page: str) -> str:
+    """A page's name for a label. A title from a URL, such as Norse_mythology, gets its spaces."""
+    return unquote(page).replace("_", " ") if page[:1].isupper() else unquote(page)
 
 
 def times(count: int) -> str:

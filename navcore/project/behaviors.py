@@ -29,6 +29,9 @@ if TYPE_CHECKING:
     from navcore.canonical.site import Site
     from navcore.ingest.formats.side_tables import Coding
 
+# Fewer paths than this can be read page by page, however many pages they have.
+_FEWEST_FOR_AREAS = 100
+
 
 class BehaviorAnalyses(GoalAnalyses):
     def canonical_behaviors(
@@ -252,7 +255,8 @@ class BehaviorAnalyses(GoalAnalyses):
         """The cut, links and trips between two pages are all about single pages."""
         if own.level == "auto":
             is_paged = own.method == "cut" or own.cost == "link" or own.group_by == "entry-last"
-            own = own.changed(level="pages" if is_paged else self.readable_level)
+            is_small = np.count_nonzero(self.sessions.lengths > 1) < _FEWEST_FOR_AREAS
+            own = own.changed(level="pages" if is_paged or is_small else self.readable_level)
         return own.changed(reaching=self._viewed(own.reaching)) if own.reaching else own
 
     def _codings(self, attribute: str = "") -> list[Coding]:

@@ -10,6 +10,7 @@ import numpy as np
 from navcore.core.arrays import Floats
 from navcore.core.outcomes import success_of
 from navcore.core.stats import Share
+from navcore.core.wording import duration, listed, percent
 from navcore.studies.attempts import Attempts
 
 
@@ -56,6 +57,17 @@ class Measures:
     @property
     def unknown(self) -> int:
         return self.attempts - self.success.total
+
+    @property
+    def text(self) -> str:
+        """Those beside success, in a sentence."""
+        parts = [f"{percent(self.directness.value)} of the attempts never go back"]
+        if self.median_seconds is not None:
+            parts.append(f"the median time is {duration(self.median_seconds)}")
+        if self.extra_clicks is not None:
+            parts.append(f"the mean is {self.extra_clicks:.1f} extra clicks")
+            parts.append(f"the mean lostness is {self.lostness:.2f}")
+        return f"{listed(parts)}."
 
     def to_dict(self) -> dict[str, Any]:
         rates = (self.success.value, *self.success.interval) if self.success.total else [None] * 3

@@ -15,7 +15,7 @@ import numpy as np
 from navcore.core.arrays import Bools, Ints
 from navcore.core.outcomes import FAILURE, UNKNOWN
 from navcore.core.stats import Share, exact_p_value
-from navcore.core.wording import counted, path_text
+from navcore.core.wording import counted, path_text, readable
 from navcore.studies.attempts import Attempts
 
 # The probability, for one task, that any click is called a wrong turn by chance.
@@ -62,8 +62,8 @@ class Turn:
     def sentence(self) -> str:
         own, others = self.harmed, self.others
         return (
-            f"Of the {own.total:,} who go from {self.page} to {self.to}, {own.hits:,} {self.harm}, "
-            f"against {others.hits:,} of the {others.total:,} who choose another click there."
+            f"Of the {own.total:,} whose first choice on {readable(self.page)} is {readable(self.to)}, "
+            f"{own.hits:,} {self.harm}, against {others.hits:,} of the {others.total:,} who choose otherwise."
         )
 
 

@@ -37,7 +37,8 @@ def study_options() -> None:
 def chosen_task() -> "Task":
     study = work.project().study()
     sizes = {task.name: len(task.positions) for task in study.tasks}
-    bound = choice("study task", study.tasks[0].name, sizes)
+    telling = max(study.tasks, key=lambda task: bool(task.turns.clear))
+    bound = choice("study task", telling.name, sizes)
     st.selectbox(
         "Task",
         format_func=lambda name: f"{name} ({sizes[name]:,})",
