@@ -16,6 +16,7 @@ from benchmarks import (
     limits,
     reading,
     simulated_browser_scores,
+    studies,
 )
 
 BENCHMARKS = {
@@ -32,6 +33,8 @@ BENCHMARKS = {
     "small-sites": accuracy.on_small_sites,
     "cut": behaviors.against_cvxpy,
     "cover": behaviors.against_fasterpam,
+    "kinds": behaviors.kinds_of_visit,
+    "turns": studies.wrong_turns,
     "incidents": findings.power_against_size,
     "what-if": findings.what_if_against_simulation,
     "findings": findings.on_a_million_sessions,

@@ -1,4 +1,4 @@
-"""Canonical behaviors, beside cvxpy with SCS and beside FasterPAM."""
+"""Canonical behaviors, beside cvxpy with SCS and beside FasterPAM, and as kinds of visit."""
 
 import time
 from pathlib import Path
@@ -19,6 +19,7 @@ from benchmarks.measuring import (
     seconds,
     table,
 )
+from navcore.canonical.agreement import adjusted_rand_index
 from navcore.canonical.cut import canonical_cut
 from navcore.canonical.measures import UnitCost
 from navcore.core.distinct_paths import distinct_paths
@@ -87,3 +88,54 @@ def against_fasterpam(folder: Path) -> None:
         f"Labelling all of MSNBC into a file: {seconds(usage.seconds)}, {usage.megabytes:,.0f} "
         "MB.\n"
     )
+
+
+def halves_agree(project: navcore.Project, seed: int | None) -> float:
+    """Behaviors are found in each half, and label every session. Without a seed, by time.
+
+    Returns the adjusted Rand index of the two labellings.
+    """
+    sessions = project.sessions.select(project.sessions.lengths > 1)
+    order = np.arange(len(sessions))
+    order = order if seed is None else np.random.default_rng(seed).permutation(order)
+    labellings = []
+    for half in np.array_split(order, 2):
+        # Each half finds its own areas too.
+        group = navcore.load(sessions.select(np.sort(half))).behaviors()
+        labels = {path: str(group.classify(path)[0]) for path in set(sessions)}
+        labellings.append([labels[path] for path in sessions])
+    return adjusted_rand_index(*labellings)
+
+
+def least_focus(project: navcore.Project) -> float:
+    """For the worst behavior: how much of its sessions, on average, lies in its own areas."""
+    group, areas = project.changed(level="areas").behaviors(), project.areas()
+    shares = [
+        np.mean(
+            [
+                np.mean([areas.area_of(page) in behavior.pages for page in path])
+                for path in project.selected.select(group.members(behavior.label))
+            ]
+        )
+        for behavior in group.behaviors
+    ]
+    return float(min(shares))
+
+
+def kinds_of_visit(folder: Path) -> None:
+    def row(file: str) -> list[str]:
+        project = navcore.load(PUBLIC_DATA / file)
+        group, pages = project.behaviors(), project.changed(level="pages").behaviors()
+        at_random = [halves_agree(project, seed) for seed in range(10)]
+        return [
+            file,
+            f"{len(pages.behaviors)} explain {pages.coverage:.0%}",
+            f"{len(group.behaviors)} explain {group.coverage:.0%}",
+            f"{group.behaviors[0].share:.0%}",
+            f"{least_focus(project):.0%}",
+            f"{halves_agree(project, None):.2f}",
+            f"{np.mean(at_random):.2f} ({min(at_random):.2f} to {max(at_random):.2f})",
+        ]
+
+    titles = ["Data", "Pages", "Areas", "Largest", "Least focus", "Halves by time", "Random halves"]
+    table(titles, map(row, ("nasa_19950801.tsv", "nasa-july-slices.log")))

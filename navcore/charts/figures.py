@@ -8,7 +8,7 @@ from html import escape
 from navcore.core.wording import text_width
 
 # Drawing programs and LaTeX's converters know neither variables nor mixed colours.
-_STYLE = (
+_RULES = (
     "text{font-family:Helvetica,Arial,sans-serif;font-size:11px;fill:#1c2733;text-anchor:middle}"
     ".title{font-size:12.5px;font-weight:bold}.left{text-anchor:start}.right{text-anchor:end}"
     ".heading{font-size:16px;font-weight:bold;text-anchor:start}"
@@ -17,6 +17,8 @@ _STYLE = (
     ".body{fill:currentColor;fill-opacity:.1;stroke:currentColor;stroke-width:1.2}"
     ".goal .body{fill-opacity:.25;stroke-width:2.4}.number rect{fill:#fff;opacity:.85}"
 )
+# A notebook shows the figure among others, which must keep their look.
+_STYLE = "".join(f".navcore-figure {rule}}}" for rule in _RULES.split("}")[:-1])
 _MARGIN, _LINE, _LETTER, _NARROWEST = 14, 19, 6.2, 640
 
 
@@ -51,6 +53,6 @@ def standalone(diagram: str, title: str, key: Mapping[str, str], captions: Seque
     content = re.sub("[\x00-\x08\x0b-\x1f]", "", "".join(parts))  # XML allows none of these
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}" '
-        f'viewBox="0 0 {size[0]} {size[1]}"><style>{_STYLE}</style>'
+        f'viewBox="0 0 {size[0]} {size[1]}" class="navcore-figure"><style>{_STYLE}</style>'
         f'<rect width="100%" height="100%" fill="#fff"/>{content}</svg>'
     )

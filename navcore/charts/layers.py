@@ -8,7 +8,7 @@ import numpy as np
 from navcore.core.arrays import Ints
 
 Click = tuple[str, str]
-_MOST_COLUMNS, _STARTS = 9, 8
+_MOST_COLUMNS, _STARTS, _LIGHT = 10, 8, 0.3
 
 
 def layered(
@@ -21,10 +21,17 @@ def layered(
         weights: How much it matters that each arrow is short and straight.
         last: The pages for the last column.
     """
+    # A light arrow does not push a page to the right of where its heavy arrows want it.
+    heaviest = {b: weight for (_, b), weight in sorted(weights.items(), key=lambda item: item[1])}
+    heavy = [(a, b) for (a, b), weight in weights.items() if weight >= _LIGHT * heaviest[b]]
     columns: dict[str, int] = {}
-    for page in (page for page in pages if page not in last):
-        before = [columns[a] + 1 for a, b in weights if b == page and a in columns]
+    waiting = [page for page in pages if page not in last]
+    while waiting:
+        reached = {b for a, b in heavy if a in columns}
+        page = next((page for page in waiting if page in reached), waiting[0])
+        before = [columns[a] + 1 for a, b in heavy if b == page and a in columns]
         columns[page] = min(max(before, default=int(bool(columns))), _MOST_COLUMNS - 2)
+        waiting.remove(page)
     end = max(columns.values(), default=-1) + 1
     columns |= {page: end for page in pages if page in last}
     return {page: (columns[page], row) for page, row in _rows(columns, weights).items()}

@@ -41,6 +41,10 @@ class TaskGraph:
                 break
             self.clicks[click] = clicks[click]
             pages.update(click)
+        for (page, to), count in clicks.most_common():
+            is_stuck = not any(page == source for source, _ in self.clicks)
+            if {page, to} <= pages and is_stuck and count >= _RAREST_CLICK / 2 * len(own):
+                self.clicks[page, to] = count
         self.share_shown = sum(self.clicks.values()) / max(clicks.total(), 1)
         self.pages = sorted(pages, key=lambda p: (p != first, depths[p] / self._visits[p], p))
         weights = {click: count**0.5 for click, count in self.clicks.items()}
@@ -64,9 +68,10 @@ class TaskGraph:
 
     @property
     def caption(self) -> str:
+        rest = "; the others are too scattered to draw" * (self.share_shown < 1)
         return (
             f"Numbers count attempts. The arrows show {percent(self.share_shown)} of the clicks "
-            f"that lead to a new page. {self._task.target_note}"
+            f"that lead to a new page{rest}. {self._task.target_note}"
         )
 
     def diagram(self, selected: int | None = None) -> str:

@@ -120,7 +120,11 @@ def path_text(pages: Sequence[str]) -> str:
 
 def readable(page: str) -> str:
     """A page's name for a label. A title from a URL, such as Norse_mythology, gets its spaces."""
-    return unquote(page).replace("_", " ") if page[:1].isupper() else unquote(page)
+    return (
+        unquote(page).replace("_", " ")
+        if page[:1].isalnum() and not page.islower()
+        else unquote(page)
+    )
 
 
 def times(count: int) -> str:

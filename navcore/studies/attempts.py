@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -38,6 +39,8 @@ class Attempts:
     clicks_from: dict[str, int]
     # The intended route, or else the shortest that someone took.
     route: Path
+    # The clicks of the routes on which attempts succeeded.
+    good_clicks: frozenset[tuple[str, str]]
 
     @classmethod
     def of(cls, sessions: Sessions, given: TaskSettings, links: "Links | None") -> "Attempts":
@@ -57,7 +60,15 @@ class Attempts:
         yardstick, clicks_from = _yardstick(sessions, given.route, targets, ranked, links)
         route = given.route or next(iter(ranked), ())
         return cls(
-            paths, distinct.places, outcomes, seconds, targets, yardstick, clicks_from, route
+            paths,
+            distinct.places,
+            outcomes,
+            seconds,
+            targets,
+            yardstick,
+            clicks_from,
+            route,
+            frozenset(click for own in ranked for click in pairwise(own)),
         )
 
     def __len__(self) -> int:
@@ -105,6 +116,8 @@ class Attempts:
         return ["".join(self.paths[place][1:2]) for place in self.places.tolist()]
 
     def leads_closer(self, page: str, to: str) -> bool:
+        if self.yardstick == "shortest taken":
+            return (page, to) in self.good_clicks
         return (
             page in self.clicks_from and self.clicks_from.get(to, np.inf) < self.clicks_from[page]
         )

@@ -62,8 +62,9 @@ class Turn:
     def sentence(self) -> str:
         own, others = self.harmed, self.others
         return (
-            f"Of the {own.total:,} whose first choice on {readable(self.page)} is {readable(self.to)}, "
-            f"{own.hits:,} {self.harm}, against {others.hits:,} of the {others.total:,} who choose otherwise."
+            f"Of the {own.total:,} whose first choice on {readable(self.page)} is "
+            f"{readable(self.to)}, {own.hits:,} {self.harm}, against {others.hits:,} of the "
+            f"{others.total:,} who choose otherwise."
         )
 
 
