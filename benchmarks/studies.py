@@ -10,7 +10,7 @@ PLANTED = ("menu 1", "page 1.2")
 
 
 def simulated_task(seed: int, attempts: int, harm: str = "") -> navcore.Sessions:
-    """People pass a menu and one of its pages. A fifth fail and a tenth turn back, wherever they go.
+    """People pass a menu and one of its pages. Anywhere, a fifth fail and a tenth turn back.
 
     Those who fail also wander on for longer. With `harm`, nine in ten who take the planted click
     "fail" or "turn back".

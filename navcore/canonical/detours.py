@@ -52,12 +52,10 @@ def clicks_of_a_short_trip(sessions: Sessions, origin: str, destination: str) ->
 
     None if too few make that trip.
     """
-    starts = np.flatnonzero(sessions.page_ids == sessions.id_of(origin))
-    ends = sessions.first_views_of(sessions.id_of(destination))
-    ends = ends[ends > starts[0]]
-    starts = starts[np.searchsorted(starts, ends) - 1]
-    clicks = np.sort(
-        (ends - starts)[sessions.session_index[starts] == sessions.session_index[ends]]
-    )
+    starts, ends = (sessions.first_views_of(sessions.id_of(page)) for page in (origin, destination))
+    owners = sessions.session_index
+    _, left, arrived = np.intersect1d(owners[starts], owners[ends], return_indices=True)
+    clicks = ends[arrived] - starts[left]
+    clicks = np.sort(clicks[clicks > 0])
     rank = max(_ROUTE_SESSIONS, int(np.ceil(_ROUTE_SHARE * len(clicks))))
     return int(clicks[rank - 1]) if len(clicks) >= rank else None

@@ -115,7 +115,8 @@ def test_report_follows_a_settings_file(shop, tmp_path):
         ("evaluate", "recommender"),
         ("sweep", "hpa-proportions"),
         ("canonical", "All sessions:"),
-        ("report", "1. /checkout/address loses visitors on mobile"),
+        ("report", "1. /jobs is a wrong turn"),
+        ("study", "144 attempts at 6 tasks"),
     ],
 )
 def test_readable_summaries(command, expected):

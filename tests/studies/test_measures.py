@@ -26,8 +26,9 @@ BY_HAND = {
 
 
 def by_hand(**keys):
+    start, pause = pd.Timestamp("2025-03-03"), pd.Timedelta(seconds=10)
     rows = [
-        f"{who},Find T,{pd.Timestamp('2025-03-03') + pd.Timedelta(seconds=step * (20 if who == 'P2' else 10))},{page},{outcome}"
+        f"{who},Find T,{start + step * pause * (2 if who == 'P2' else 1)},{page},{outcome}"
         for who, (path, outcome) in BY_HAND.items()
         for step, page in enumerate(path.split())
     ]
@@ -95,7 +96,7 @@ def test_without_outcomes_a_target_that_is_set_decides_success():
         ("two-outcome-columns", [(14, 10, 0), (17, 7, 0)]),
         ("url-in-a-task", [(14, 10, 0), (17, 7, 0)]),
         ("one-partial", [(14, 9, 1), (17, 6, 1)]),
-        ("blank-outcomes", [(14, 10, 0), (17, 1, 6)]),
+        ("blank-outcomes", [(14, 1, 9), (17, 1, 6)]),
         ("quit-at-once", [(0, 6, 0), (4, 4, 0), (10, 0, 0)]),
     ],
 )

@@ -168,7 +168,7 @@ def test_eight_browsers_at_once_each_get_their_own_results(browser, dashboard, t
         visitor.page.get_by_role("link", name="Canonical behaviors").click()
     for number, visitor in enumerate(visitors):
         expect(visitor.page.locator(".behavior")).to_have_text(
-            [re.compile(f"own{number}{500 + number} sessions")]
+            [re.compile(f"From start to own{number}{500 + number} sessions")]
         )
         visitor.page.context.close()
 
