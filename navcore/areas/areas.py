@@ -69,6 +69,8 @@ class Areas(Result):
 
     def numbers_in(self, sessions: Sessions) -> Ints:
         """`number_of` each of these sessions' pages."""
+        if sessions.pages is self._sessions.pages:
+            return self._own_numbers
         known = self._numbers
         return np.array(
             [known[page] if page in known else self.number_of(page) for page in sessions.pages]
@@ -108,6 +110,10 @@ class Areas(Result):
     @cached_property
     def _numbers(self) -> dict[str, int]:
         return {page: self.number_of(page) for page in self._sessions.pages}
+
+    @cached_property
+    def _own_numbers(self) -> Ints:
+        return np.array([*self._numbers.values()])
 
     @cached_property
     def _by_page(self) -> dict[str, int]:

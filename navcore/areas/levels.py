@@ -1,6 +1,6 @@
 """Sessions as paths through areas, some of which may be opened into their pages."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ from navcore.areas.areas import REMAINDER, Areas
 from navcore.core.arrays import Ints, largest_first
 from navcore.core.sessions import Sessions
 from navcore.core.settings.areas import Level
+from navcore.core.texts import coded, without_unused
 
 PAGES_OF_AN_OPENED_AREA = 6
 
@@ -33,20 +34,20 @@ class Paths:
         if level.name == "pages":
             return cls(level, sessions, sessions, {})
         numbers = areas.numbers_in(sessions)
-        labels = np.array(areas.names, object)[numbers]
         is_apart = np.zeros(len(numbers), np.bool_)
         is_apart[[sessions.id_of(page) for page in level.apart if sessions.has_page(page)]] = True
-        grouped = {name: name for name in areas.names}
-        for name in level.opened:
-            own = np.flatnonzero((numbers == areas.place_of(name)) & ~is_apart)
-            own = own[largest_first(sessions.views_per_page[own])]
-            is_apart[own[: PAGES_OF_AN_OPENED_AREA + (len(own) == PAGES_OF_AN_OPENED_AREA + 1)]] = (
-                True
-            )
-            labels[own] = name + REMAINDER
-            grouped[name + REMAINDER] = name
-        labels[is_apart] = np.array(sessions.pages, object)[is_apart]
-        labelled = sessions.renamed(labels.tolist())
+        labels = list(areas.names)
+        for place in map(areas.place_of, level.opened):
+            own = np.flatnonzero((numbers == place) & ~is_apart)
+            shown = PAGES_OF_AN_OPENED_AREA + (len(own) == PAGES_OF_AN_OPENED_AREA + 1)
+            is_apart[own[largest_first(sessions.views_per_page[own])[:shown]]] = True
+            labels[place] += REMAINDER
+        grouped, apart = dict(zip(labels, areas.names, strict=True)), np.flatnonzero(is_apart)
+        places = numbers.copy()
+        places[apart] = len(labels) + np.arange(len(apart))
+        codes, names = coded([*labels, *(sessions.pages[page] for page in apart.tolist())])
+        codes, names = without_unused(codes[places], names)
+        labelled = replace(sessions, page_ids=codes[sessions.page_ids], pages=names)
         groups = {label: grouped[label] for label in labelled.pages if not sessions.has_page(label)}
         divided = frozenset(areas.names[number] for number in numbers[is_apart].tolist())
         return cls(level, sessions, labelled, groups, divided)

@@ -1,5 +1,6 @@
 """Finding the canonical behaviors of one group, by either method."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -99,11 +100,7 @@ class Search:
                 )
                 for label, place in enumerate(order)
             ),
-            tuple(
-                Figures.of(label, self.sessions, members)
-                for label in REMAINDERS
-                if len(members := np.flatnonzero(labels == label))
-            ),
+            self._others(labels),
             self.sessions,
             self._positions,
             labels,
@@ -115,6 +112,40 @@ class Search:
             self.distinct,
             canonical,
             ranks,
+        )
+
+    def like(self, earlier: BehaviorGroup) -> BehaviorGroup:
+        """These sessions divided among another group's behaviors, which keep names and letters."""
+        places, distances = self.nearest_of(earlier.canonical, earlier.options.unexplained_above)
+        labels = places.copy()
+        labels[places >= 0] = earlier.canonical_labels[places[places >= 0]]
+
+        def recounted(own: Behavior) -> Behavior:
+            members = np.flatnonzero(labels == own.label)
+            return replace(
+                own,
+                **vars(Figures.of(own.label, self.sessions, members)),
+                share=len(members) / max(int(self.compared.sum()), 1),
+                exact=int((distances[members] == 0).sum()),
+            )
+
+        return replace(
+            earlier,
+            behaviors=tuple(map(recounted, earlier.behaviors)),
+            others=self._others(labels),
+            sessions=self.sessions,
+            positions=self._positions,
+            labels=labels,
+            distances=distances,
+            site=self._site,
+            distinct=self.distinct,
+        )
+
+    def _others(self, labels: Ints) -> tuple[Figures, ...]:
+        return tuple(
+            Figures.of(label, self.sessions, members)
+            for label in REMAINDERS
+            if len(members := np.flatnonzero(labels == label))
         )
 
     def nearest_of(self, canonical: Sessions, limit: float) -> tuple[Ints, Floats]:

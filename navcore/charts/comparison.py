@@ -34,7 +34,7 @@ def figures_table(found: Comparison) -> str:
         for place, (side, colour) in enumerate(((one, BLUE), (other, ORANGE)))
     )
     titles = "".join(f"<th>{title}</th>" for title in shown)
-    return f'<table class="sides"><tr><th></th>{titles}</tr>{"".join(lines)}</table>'
+    return f'<div class="sides"><table><tr><th></th>{titles}</tr>{"".join(lines)}</table></div>'
 
 
 def difference_key(found: Comparison) -> str:

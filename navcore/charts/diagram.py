@@ -7,7 +7,7 @@ from html import escape
 from navcore.charts.diagram_layout import LINE, Arrow, Box, Layout, Point, Route, title_room
 from navcore.core.wording import distinct_labels, shortened, start_of, text_width
 
-__all__ = ["Arrow", "Box", "arrow_width", "clickable", "diagram", "draw"]
+__all__ = ["Arrow", "Box", "arrow_width", "clickable", "diagram", "draw", "text_at"]
 
 # The width of a letter of a note, and the height of an arrow's label.
 _SMALL, _LABEL_HEIGHT = 5.5, 13
@@ -43,6 +43,11 @@ def draw(
     ]
     shapes += _labels([(arrows[place], routes[place]) for place in reversed(order)])
     return diagram("".join(shapes), layout.width, layout.height, description, "zoomable")
+
+
+def text_at(x: float, y: float, text: str, kind: str, colour: str = "") -> str:
+    style = f' style="fill:{colour}"' * bool(colour)
+    return f'<text class="{kind}" x="{x:.0f}" y="{y:.0f}"{style}>{escape(text)}</text>'
 
 
 def clickable(key: int | None, kind: str, selected: int | None) -> str:

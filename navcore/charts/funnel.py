@@ -3,7 +3,7 @@
 from html import escape
 from typing import NamedTuple
 
-from navcore.charts.diagram import clickable, diagram
+from navcore.charts.diagram import clickable, diagram, text_at
 from navcore.charts.style import GREY, RED, area_colour, nth_colour
 from navcore.core.arrays import Ints
 from navcore.core.stats import Share
@@ -43,8 +43,8 @@ def _drawn(funnel: Funnel, selected: int | None) -> tuple[str, list[Mark]]:
         return f"<g {attributes}><title>{tooltip}</title>{shapes}</g>"
 
     shapes = [
-        _text(_BARS, 12, "Sessions, and their share of the step before", "note left"),
-        _text(_WAYS_OUT, 12, "What those who get no further do next", "note left"),
+        text_at(_BARS, 12, "Sessions, and their share of the step before", "note left"),
+        text_at(_WAYS_OUT, 12, "What those who get no further do next", "note left"),
     ]
     y = 26
     for place, step in enumerate(funnel.steps):
@@ -52,10 +52,10 @@ def _drawn(funnel: Funnel, selected: int | None) -> tuple[str, list[Mark]]:
             len(parts) * _ROW, (_WAYS_SHOWN + 1) * _ROW - 8 if place < len(funnel.drop_outs) else 36
         )
         seconds = [None, *funnel.seconds][place]
-        shapes.append(_text(_BARS - 12, y + 14, names[step], "title right"))
+        shapes.append(text_at(_BARS - 12, y + 14, names[step], "title right"))
         if seconds is not None:
             shapes.append(
-                _text(_BARS - 12, y + 30, f"typically {duration(seconds)} later", "note right")
+                text_at(_BARS - 12, y + 30, f"typically {duration(seconds)} later", "note right")
             )
         thickness = _ROW - 3 if funnel.parts else 34
         for row, (name, (total, passed)) in enumerate(parts.items()):
@@ -64,18 +64,18 @@ def _drawn(funnel: Funnel, selected: int | None) -> tuple[str, list[Mark]]:
             share, top = shares[name][place], y + row * _ROW
             label = f"{share.hits:,} · {percent(share.value)} {part_names[name]}"
             bar = _bar(_BARS, top, length, thickness, colour)
-            bar += _text(_BARS + length + 7, top + thickness / 2 + 4, label, "left")
+            bar += text_at(_BARS + length + 7, top + thickness / 2 + 4, label, "left")
             text = f"get as far as {step}" + f" ({name})" * bool(name)
             shapes.append(mark("step", text, passed[place], bar))
         for ways in funnel.drop_outs[place : place + 1]:
             lost = sum(map(len, ways.values()))
-            shapes.append(_text(_WAYS_OUT, y + 11, f"{lost:,} get no further", "title left"))
+            shapes.append(text_at(_WAYS_OUT, y + 11, f"{lost:,} get no further", "title left"))
             for row, way in enumerate([way for way in ways if way != OTHER][:_WAYS_SHOWN], 1):
                 part, top = len(ways[way]) / lost, y + row * (_ROW - 2)
                 words = "leave" if way == LEAVE else f"go to {way}"
                 label = f"{percent(part)} {words.replace(way, names[way])}"
                 bar = _bar(_WAYS_OUT, top + 1, 60 * part, 11, RED if way == LEAVE else GREY)
-                bar += _text(_WAYS_OUT + 66, top + 11, label, "note left")
+                bar += text_at(_WAYS_OUT + 66, top + 11, label, "note left")
                 shapes.append(mark("way", f"get as far as {step}, then {words}", ways[way], bar))
         y += height + _GAP
     return diagram("".join(shapes), _WIDTH, y - _GAP + 4, funnel.sentence, "funnel"), found
@@ -86,7 +86,3 @@ def _bar(x: float, y: float, length: float, thickness: float, colour: str) -> st
         f'<rect class="bar" x="{x}" y="{y}" width="{max(length, 1.5):.1f}" height="{thickness}" '
         f'rx="3" fill="{colour}"/>'
     )
-
-
-def _text(x: float, y: float, text: str, kind: str) -> str:
-    return f'<text class="{kind}" x="{x:.0f}" y="{y:.0f}">{escape(text)}</text>'

@@ -1,11 +1,14 @@
 """Bars in plain HTML, which need no script. Their look is in bars.css."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from html import escape
+from typing import TYPE_CHECKING
 
 from navcore.core.stats import Share
 from navcore.core.wording import rate_text
-from navcore.findings.model import Finding
+
+if TYPE_CHECKING:
+    from navcore.findings.model import Finding
 
 
 def html_bars(shares: Iterable[tuple[str, Share]], measure: str, *, highlight: bool = False) -> str:
@@ -28,14 +31,23 @@ def share_cells(share: Share, widest: float, colour: str = "") -> str:
     )
 
 
-def finding_card(number: int, finding: Finding) -> str:
+def key_figures(values: Mapping[str, str]) -> str:
+    items = (
+        f"<div><b>{escape(value)}</b><span>{escape(label)}</span></div>"
+        for label, value in values.items()
+    )
+    return f'<div class="figures">{"".join(items)}</div>'
+
+
+def finding_card(number: int, finding: "Finding", footer: str = "") -> str:
+    """`footer` is HTML."""
     bars = html_bars(finding.bars.items(), finding.measure, highlight=True)
     return (
         f'<article class="finding"><div><h3><span>{number}</span> {escape(finding.headline)}</h3>'
         f"<p>{escape(finding.what_happened)} <b>{escape(finding.cost)}</b></p>"
-        f"<p>{escape(finding.what_to_check)}</p></div>{bars}</article>"
+        f"<p>{escape(finding.what_to_check)}</p>{footer}</div>{bars}</article>"
     )
 
 
-def finding_cards(findings: Iterable[Finding]) -> str:
+def finding_cards(findings: Iterable["Finding"]) -> str:
     return "".join(finding_card(number, one) for number, one in enumerate(findings, 1))

@@ -14,6 +14,7 @@ from navcore.canonical.agreement import Agreements
 from navcore.canonical.behaviors import BehaviorGroup, BehaviorGroups
 from navcore.charts import bars, behaviors, evaluation, journeys, overview
 from navcore.charts.cards import alignment_table, behavior_cards
+from navcore.charts.changes import changes_picture
 from navcore.charts.comparison import comparison_picture, shift_bars
 from navcore.charts.funnel import funnel_diagram
 from navcore.charts.html_bars import finding_cards, html_bars
@@ -21,13 +22,15 @@ from navcore.charts.sankey import sankey
 from navcore.charts.sheets import BARS_CSS, CARDS_CSS, DIAGRAM_CSS
 from navcore.charts.site_map import map_diagram
 from navcore.charts.studies import sides_tables, task_table, turn_table
+from navcore.charts.tables import html_table
 from navcore.charts.task_graph import TaskGraph
-from navcore.charts.trend import trend_chart, trend_svg
+from navcore.charts.trend import trend_diagram
 from navcore.core.errors import InputError
 from navcore.core.output import write_file
 from navcore.core.result import Result
 from navcore.core.stats import Share
-from navcore.core.wording import counted, listed, path_text
+from navcore.core.wording import listed, path_text
+from navcore.findings.changes import Changes
 from navcore.findings.model import Findings
 from navcore.findings.trend import Trend
 from navcore.journeys.comparison import Comparison
@@ -49,7 +52,6 @@ _MOST_ROWS, _MOST_GROUPS = 15, 12
 _FRAME_CSS = (
     ".navcore{background:#fff;color:#1c2733;padding:.8rem 1rem;border-radius:8px;max-width:70rem;"
     "font:14px/1.45 system-ui,sans-serif}.navcore table{color:inherit}"
-    ".navcore .dataframe :is(td,th){padding:.15rem .6rem;text-align:right}"
 )
 
 
@@ -109,17 +111,21 @@ def to_html(result: Result) -> str:
     >>> "<svg" in navcore.to_html(shop.flows("/cart"))
     True
     """
-    kinds = _PICTURES.get(type(result), {})
-    draw = next((kinds[kind] for kind in _WITHOUT_SCRIPT if kind in kinds), _table)
     segment = f" Only sessions where: {result.segment}." * bool(result.segment)
-    return Picture(f"<p>{escape(result.sentence + segment)}</p>{draw(result)}").html
+    return Picture(f"<p>{escape(result.sentence + segment)}</p>{still_picture(result)}").html
+
+
+def still_picture(result: Result, table_name: str = "", kind: str = "") -> str:
+    """The result's picture that needs no script, or else its table."""
+    kinds = _PICTURES.get(type(result), {})
+    drawn = next((kinds[own](result) for own in (kind, *_WITHOUT_SCRIPT) if own in kinds), None)
+    return (
+        drawn if isinstance(drawn, str) else html_table(result.to_frame(), table_name, _MOST_ROWS)
+    )
 
 
 def _table(result: Result) -> str:
-    table = result.to_frame()
-    rest = len(table) - _MOST_ROWS
-    shown = table.head(_MOST_ROWS).to_html(index=False, border=0, float_format="{:.3g}".format)
-    return shown + f"<p>to_frame() has {counted(rest, 'more row')}.</p>" * (rest > 0)
+    return html_table(result.to_frame(), most=_MOST_ROWS)
 
 
 def _transition_bars(result: Transitions) -> str:
@@ -226,7 +232,8 @@ _PICTURES: dict[type, dict[str, Callable[[Any], str | go.Figure]]] = {
     GoalSummary: {"bars": _route_bars},
     WhatIf: {"bars": _what_if_bars, "chart": journeys.what_if_bars},
     Opportunities: {"chart": journeys.opportunity_bars},
-    Trend: {"diagram": trend_svg, "chart": trend_chart},
+    Trend: {"diagram": trend_diagram},
+    Changes: {"cards": changes_picture},
     Comparison: {"diagram": comparison_picture, "bars": shift_bars},
     Findings: {"cards": finding_cards},
 }

@@ -1,167 +1,117 @@
-"""A rate day by day, with the findings marked on it."""
+"""A rate day by day as SVG, above each day's sessions, with the findings marked on it."""
 
-from datetime import date, datetime, time, timedelta
+from collections.abc import Callable, Iterator
+from datetime import date
 from html import escape
-from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
-from navcore.charts.style import BLUE, GREY, ORANGE, RED, figure, inert
+from navcore.charts.diagram import diagram, text_at
+from navcore.charts.style import BLUE, GREY, ORANGE, RED
 from navcore.core.arrays import Floats
-from navcore.findings.model import Finding
+from navcore.core.wording import rate_text, shortened
 from navcore.findings.trend import Series, Trend
 
-_HALF_DAY, _WEEK = timedelta(hours=12), 7
+_WEEK = 7
 # With fewer successes a day than this, the line is the rate of the week around each day.
 _STEADY_HITS = 8
-_DAY = "%{x|%a %-d %b %Y}: "
-_WIDTH, _HEIGHT, _LEFT, _TOP = 900, 190, 44, 20
+_WIDTH, _LEFT, _TOP, _GAP, _BARS = 1100, 58, 36, 16, 34
+_TICKS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25)
+# Past this many days, the points would only hide the line.
+_MOST_POINTS = 400
+
+Scale = Callable[[float], float]
 
 
-def trend_chart(trend: Trend, height: int = 330) -> go.Figure:
-    """The rate above, and each day's sessions below."""
-    chart = figure(height=height, legend=len(trend.series) > 1)
-    is_weekly = _is_weekly(trend)
-    for series, colour in zip(trend.series, (BLUE, GREY), strict=False):
-        common = {"x": trend.days, "name": inert(series.name), "legendgroup": colour}
-        chart.add_scatter(
-            y=_rates(series, weekly=False),
-            mode="markers",
-            marker={
-                "color": colour,
-                "size": 4 if is_weekly else 6,
-                "opacity": 0.35 if is_weekly else 1,
-            },
-            customdata=np.column_stack([series.hits, series.totals]),
-            hovertemplate=_DAY
-            + "%{y:.1%}, %{customdata[0]:,} of %{customdata[1]:,}<extra></extra>",
-            showlegend=False,
-            **common,
+def trend_diagram(trend: Trend, height: int = 170) -> str:
+    """`height` is that of the rates alone."""
+    is_weekly = len(trend.days) > 4 * _WEEK and trend.series[0].hits.mean() < _STEADY_HITS
+    lines = [_rates(series, _WEEK if is_weekly else 1) for series in trend.series]
+    top = min(max(float(np.nan_to_num(lines).max()), 0.01) * (1.3 if is_weekly else 1.1), 1.0)
+    first, span = trend.days[0].toordinal() - 0.5, (trend.days[-1] - trend.days[0]).days + 1
+    bottom, floor = _TOP + height, _TOP + height + _GAP + _BARS
+
+    def x(ordinal: float) -> float:
+        return round(_LEFT + min(max(ordinal - first, 0), span) / span * (_WIDTH - _LEFT - 24), 1)
+
+    def y(rate: float) -> float:
+        return round(bottom - rate / top * height, 1)
+
+    title = f"Share that {trend.measure}, by {'week' if is_weekly else 'day'}"
+    shapes = [text_at(_LEFT, 12, shortened(title, 90), "note left"), *_marks(trend, x, floor)]
+    for tick in np.arange(0, top + 1e-9, next(size for size in _TICKS if top / size < 6)).tolist():
+        shapes.append(f'<path class="grid" d="M{_LEFT} {y(tick)}H{_WIDTH - 24}"/>')
+        shapes.append(text_at(_LEFT - 6, y(tick) + 4, f"{100 * tick:.3g}%", "note right"))
+    shapes += [
+        text_at(x(day.toordinal()), floor + 15, f"{day.day} {day:%b}", "note")
+        for day in trend.days[:: len(trend.days) // 10 + 1]
+    ]
+    shapes += _sessions(trend, x, floor)
+    for place, (series, line) in reversed([*enumerate(zip(trend.series, lines, strict=True))]):
+        colour = (BLUE, GREY)[place]
+        points = (
+            f"{x(d.toordinal())},{y(r)}"
+            for d, r in zip(trend.days, line, strict=True)
+            if not np.isnan(r)
         )
-        chart.add_scatter(
-            y=_rates(series, weekly=is_weekly),
-            mode="lines",
-            line_color=colour,
-            hoverinfo="skip",
-            **common,
-        )
-    chart.add_bar(
-        x=trend.days,
-        y=trend.series[0].totals,
-        yaxis="y2",
-        marker={"color": GREY, "opacity": 0.55},
-        hovertemplate=_DAY + "%{y:,} sessions<extra></extra>",
-        showlegend=False,
-    )
-    spans = [(number, one, *_span(one, trend)) for number, one in trend.marks.items()]
-    return chart.update_layout(
-        margin_t=24,
-        legend={"x": 1, "xanchor": "right"},
-        xaxis={
-            "anchor": "y2",
-            "type": "date",
-            "tickformat": "%-d %b",
-            "range": _span(None, trend),
-            "dtick": 86_400_000 if len(trend.days) < 10 else None,
-        },
-        yaxis={
-            "domain": [0.27, 1],
-            "tickformat": ".1~%",
-            "rangemode": "tozero",
-            "title": "Rate, by week" if is_weekly else "Rate",
-        },
-        yaxis2={"domain": [0, 0.2], "title": "Sessions", "nticks": 2, "automargin": True},
-        shapes=[_mark(one, start, end) for _, one, start, end in spans],
-        annotations=[
-            {
-                "x": start,
-                "yref": "paper",
-                "y": 0.2 if one.kind == "traffic" else 1,
-                "xanchor": "left",
-                "yanchor": "bottom",
-                "text": f"<b>{number}</b>",
-                "font": {"color": _colour(one), "size": 14},
-                "showarrow": False,
-                "hovertext": inert(one.headline),
-            }
-            for number, one, start, _ in spans
-        ],
-    )
+        shapes.append(f'<polyline stroke="{colour}" points="{" ".join(points)}"/>')
+        dots = "".join(_dots(trend.days, series, x, y, top)) * (len(trend.days) <= _MOST_POINTS)
+        shapes.append(f'<g fill="{colour}" opacity="{0.35 if is_weekly else 1}">{dots}</g>')
+        if len(lines) > 1:
+            right = _WIDTH - 130 + 106 * place
+            shapes.append(
+                text_at(right, 12, f"● {shortened(series.name, 40)}", "title right", colour)
+            )
+    return diagram("".join(shapes), _WIDTH, floor + 22, title, "trend")
 
 
-def trend_svg(trend: Trend) -> str:
-    """The first series' line. It needs no script."""
-    is_weekly, (start, end) = _is_weekly(trend), _span(None, trend)
-    rates = _rates(trend.series[0], weekly=is_weekly)
-    top, bottom = max(float(np.nan_to_num(rates).max()), 0.01) * 1.1, _TOP + _HEIGHT
-
-    def x(moment: datetime) -> float:
-        return round(_LEFT + (moment - start) / (end - start) * (_WIDTH - _LEFT), 1)
-
-    parts = []
-    for number, one in trend.marks.items():
-        left, right = map(x, _span(one, trend))
-        right = left + 6 if one.kind == "broken" else right
-        parts.append(
-            f'<g fill="{_colour(one)}"><text x="{left + 2}" y="{_TOP - 5}">{number}</text><rect '
-            f'x="{left}" y="{_TOP}" width="{right - left:.1f}" height="{_HEIGHT}" '
-            'opacity=".1"/></g>'
-        )
-    step = next(size for size in (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25) if top / size < 6)
-    for tick in np.arange(0, top, step):
-        y = round(bottom - tick / top * _HEIGHT, 1)
-        parts.append(
-            f'<path d="M{_LEFT} {y}H{_WIDTH}" stroke="{GREY}" opacity=".3"/>'
-            f'<text x="{_LEFT - 6}" y="{y + 4}" text-anchor="end">{100 * tick:.3g}%</text>'
-        )
-    for day in trend.days[:: len(trend.days) // 8 + 1]:
-        place = f'x="{x(_midnight(day))}" y="{bottom + 18}"'
-        parts.append(f'<text {place} text-anchor="middle">{day.day} {day:%b}</text>')
-    points = " ".join(
-        f"{x(_midnight(day))},{bottom - rate / top * _HEIGHT:.1f}"
-        for day, rate in zip(trend.days, rates, strict=True)
-        if not np.isnan(rate)
-    )
-    title = escape(f"Share that {trend.measure}, by {'week' if is_weekly else 'day'}")
-    key = " The numbers are those of the findings." * bool(trend.marks)
-    return (
-        f'<figure class="trend"><svg viewBox="0 0 {_WIDTH + 20} {bottom + 24}" role="img" '
-        f'aria-label="{title}">{"".join(parts)}<polyline points="{points}"/></svg>'
-        f"<figcaption>{title}.{key}</figcaption></figure>"
-    )
-
-
-def _mark(finding: Finding, start: datetime, end: datetime) -> dict[str, Any]:
-    """A surge is marked among the sessions. A broken link gets only a line where it begins."""
-    common = {"x0": start, "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
-    if finding.kind == "broken":
-        return common | {"type": "line", "x1": start, "line": {"color": ORANGE, "dash": "dot"}}
-    band = common | {"type": "rect", "x1": end, "fillcolor": _colour(finding), "line_width": 0}
-    return band | ({"y1": 0.2, "opacity": 0.3} if finding.kind == "traffic" else {"opacity": 0.1})
-
-
-def _is_weekly(trend: Trend) -> bool:
-    return len(trend.days) > 4 * _WEEK and trend.series[0].hits.mean() < _STEADY_HITS
-
-
-def _rates(series: Series, *, weekly: bool) -> Floats:
-    window = np.ones(_WEEK if weekly else 1)
-    hits, totals = (np.convolve(counts, window, "same") for counts in (series.hits, series.totals))
+def _rates(series: Series, days: int) -> Floats:
+    hits, totals = (np.convolve(own, np.ones(days), "same") for own in (series.hits, series.totals))
     return np.where(totals > 0, hits / np.maximum(totals, 1), np.nan)
 
 
-def _span(finding: Finding | None, trend: Trend) -> tuple[datetime, datetime]:
-    """A day's point stands in the middle of its stretch. None stands for all days."""
-    first, last = (finding.first_day, finding.last_day) if finding else (None, None)
-    return _midnight(first or trend.days[0]) - _HALF_DAY, _midnight(
-        last or trend.days[-1]
-    ) + _HALF_DAY
+def _dots(days: list[date], series: Series, x: Scale, y: Scale, top: float) -> Iterator[str]:
+    for day, hits, total in zip(days, series.hits.tolist(), series.totals.tolist(), strict=True):
+        if total and hits / total <= top:
+            text = escape(
+                f"{day:%a} {day.day} {day:%b %Y}: {rate_text(hits / total)}, {hits:,} of {total:,}"
+            )
+            centre = f'cx="{x(day.toordinal())}" cy="{y(hits / total)}"'
+            yield f'<circle {centre} r="2.8"><title>{text}</title></circle>'
 
 
-def _midnight(day: date) -> datetime:
-    return datetime.combine(day, time())
+def _sessions(trend: Trend, x: Scale, floor: float) -> Iterator[str]:
+    totals = trend.series[0].totals
+    most = max(int(totals.max()), 1)
+    bars = "".join(
+        f"M{x(day.toordinal() - 0.4)} {floor}v{-_BARS * total / most:.1f}"
+        f"H{x(day.toordinal() + 0.4)}V{floor}"
+        for day, total in zip(trend.days, totals.tolist(), strict=True)
+    )
+    yield f'<path d="{bars}" fill="{GREY}" opacity=".5"/>'
+    yield text_at(_LEFT - 6, floor - _BARS + 8, f"{most:,}", "note right")
+    yield text_at(_LEFT - 6, floor, "sessions", "note right")
 
 
-def _colour(finding: Finding) -> str:
-    return {"traffic": BLUE, "broken": ORANGE}.get(finding.kind, RED)
+def _marks(trend: Trend, x: Scale, floor: float) -> Iterator[str]:
+    """A surge is marked among the sessions. A broken link gets only a line where it begins."""
+    taken: list[float] = []
+    for number, one in trend.marks.items():
+        left = x((one.first_day or trend.days[0]).toordinal() - 0.5)
+        right = (
+            left + 2 if one.kind == "broken" else x((one.last_day or date.max).toordinal() + 0.5)
+        )
+        top = floor - _BARS - 4 if one.kind == "traffic" else _TOP
+        colour, opacity = {"traffic": (BLUE, 0.25), "broken": (ORANGE, 0.7)}.get(
+            one.kind, (RED, 0.1)
+        )
+        taken.append(left + 14 * sum(abs(left - other) < 12 for other in taken))
+        yield (
+            f'<rect x="{left}" y="{top}" width="{right - left:.1f}" height="{floor - top}" '
+            f'fill="{colour}" opacity="{opacity}"><title>{escape(one.headline)}</title></rect>'
+        )
+        yield text_at(taken[-1], top - 3, str(number), "title left", colour)
+    if trend.since > trend.days[0]:
+        left = x(trend.since.toordinal() - 0.5)
+        yield f'<path class="divider" d="M{left} {_TOP - 16}V{floor}"/>'
+        yield text_at(left - 5, _TOP - 6, "baseline", "note right")

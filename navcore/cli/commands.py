@@ -14,6 +14,7 @@ from navcore.cli.options import (
     PROJECT,
     Alpha,
     AsJson,
+    Baseline,
     Files,
     Goal,
     GoalValue,
@@ -106,6 +107,7 @@ def save(
     files: Files,
     out: Annotated[Path, Option(help="The project file, ending in .navcore.")],
     goal: Goal = None,
+    baseline: Baseline = None,
     test_data: TestData = None,
     links: Links = None,
     codings: Annotated[list[Path] | None, Option(help="A filled-in coding sheet.")] = None,
@@ -127,6 +129,7 @@ def save(
         test_data=test_data,
         links=links,
         goal=goal,
+        baseline=baseline,
         scheduler=scheduler,
         scratch=scratch,
     ) as project:
@@ -349,6 +352,11 @@ def report(
     out: Annotated[Path | None, Option(help="Save as .html.")] = None,
     goal: Goal = None,
     goal_value: GoalValue = None,
+    baseline: Baseline = None,
+    since: Annotated[
+        str | None, Option(metavar="DATE", help="The days before are the baseline.")
+    ] = None,
+    segment: Segment = None,
     test_data: TestData = None,
     links: Links = None,
     timeout: Timeout = None,
@@ -360,6 +368,9 @@ def report(
         files,
         settings,
         timeout,
+        baseline=baseline,
+        since=since,
+        in_segment=segment,
         out=out,
         suffixes=(".html", ".htm"),
         test_data=test_data,
@@ -367,10 +378,11 @@ def report(
         goal=goal,
         goal_value=goal_value,
     ) as project:
-        findings = project.findings()
+        findings = project.report_findings()
+        changes = project.changes() if project.has_baseline else None
         if out:
             project.report().save(out)
-    summaries.of_findings(findings).print(as_json)
+    summaries.of_findings(findings, changes).print(as_json)
 
 
 @app.command()

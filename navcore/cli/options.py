@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 import navcore
 from navcore.cli.terminal import progress_bar
+from navcore.core.errors import InputError
 from navcore.core.output import check_destination
 from navcore.core.settings import Settings
 
@@ -43,6 +44,9 @@ KeepIds = Annotated[
     bool | None, Option(help="Write the file's own participant and session ids too.")
 ]
 Segment = Annotated[str | None, Option(metavar="NAME", help="Only this saved segment.")]
+Baseline = Annotated[
+    list[Path] | None, Option(help="An earlier period's project or data. Its settings apply.")
+]
 Protocol = Annotated[str | None, Option(help="last-page or every-step.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 Scratch = Annotated[Path | None, Option(help="The folder for temporary files.")]
@@ -59,6 +63,7 @@ def opened(
     test_data: Sequence[Path] | None = None,
     links: Path | None = None,
     in_segment: str | None = None,
+    baseline: Sequence[Path] | None = None,
     **options: Any,
 ) -> Iterator["Project"]:
     """Options win over the settings file, and that over the settings in a project file."""
@@ -67,17 +72,22 @@ def opened(
     others = [*(test_data or ()), *filter(None, (links, settings))]
     # A project that is saved over one of its inputs loses nothing: it holds all of that one.
     inputs = [
-        file for file in files_among(files) if file.suffix != PROJECT or PROJECT not in suffixes
+        file
+        for file in files_among([*files, *(baseline or ())])
+        if file.suffix != PROJECT or PROJECT not in suffixes
     ]
     check_destination(out, suffixes, [*inputs, *others])
     with progress_bar() as progress:
         project = navcore.Project(
-            *files,
+            *(baseline or files),
             settings=partial(Settings.load, settings) if settings else None,
             timeout_minutes=timeout,
             progress=progress,
             **options,
         ).reporting_to(progress)
+        if baseline and options.get("since"):
+            raise InputError("Give either --baseline or --since.")
+        project = project.followed_by(*files) if baseline else project
         project = project.in_segment(in_segment) if in_segment else project
         project = project.with_test_set(*test_data) if test_data else project
         yield project.with_links(links) if links else project

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from navcore.automata.automaton import Automaton
     from navcore.canonical.behaviors import BehaviorGroup, BehaviorGroups
     from navcore.core.result import Result
+    from navcore.findings.changes import Changes
     from navcore.findings.model import Findings
     from navcore.journeys.comparison import Comparison
     from navcore.journeys.funnel import Funnel
@@ -254,10 +255,19 @@ def of_comparison(found: Comparison) -> Summary:
     return _summary(found, [found.sentence, *table])
 
 
-def of_findings(findings: Findings) -> Summary:
+def of_findings(findings: Findings, changes: Changes | None) -> Summary:
     lines = [f"{place}. {one.headline}. {one.text}" for place, one in enumerate(findings, 1)]
     broken = [findings.broken.sentence] * bool(findings.broken.items)
-    return _summary(findings, [*(lines or [findings.sentence]), *broken, findings.method])
+    lines = [*(lines or [findings.sentence]), *broken, findings.method]
+    if not changes:
+        return _summary(findings, lines)
+    earlier = [
+        f"{own.status.capitalize()}: {own.finding.headline}. {own.verdict}"
+        for own in changes.outcomes
+        if own.status != "new"
+    ]
+    lines = _summary(findings, [changes.sentence, *earlier, *lines]).lines
+    return Summary(findings.to_dict() | {"changes": changes.to_dict()}, lines)
 
 
 def of_what_if(result: WhatIf) -> Summary:

@@ -27,6 +27,10 @@ SWITCHES = {
     "never loads an asset": "drop_assetless",
     "staff": "drop_staff",
 }
+ROBOTS = (
+    *("named robot", "read robots.txt", "inhuman rate", "clockwork", "rotating agent", "scanner"),
+    *("referrer spam", "never loads an asset"),
+)
 REASONS = ("no visitor", *SWITCHES, "excluded", "reload")
 # The keys above are part of the JSON output. People read these instead.
 _TITLES = {

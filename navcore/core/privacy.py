@@ -78,7 +78,7 @@ def shareable(
     if sessions.is_study:
         return sessions
     actions, errors = sessions.actions, sessions.errors
-    pages = _rare(sessions, np.arange(sessions.page_views), sessions.page_ids, sessions.pages)
+    pages = rare_pages(sessions)
     urls = _rare(sessions, errors.views, errors.name_ids, errors.names)
     # The site's own code names its events.
     is_event = actions.kinds == ACTION_KINDS.index("event")
@@ -99,7 +99,7 @@ def shareable(
 def shareable_settings(settings: Settings) -> Settings:
     """The settings that a report may print: no address, and no value of a withheld column.
 
-    The areas are left out too, since they may list every page.
+    Areas may list every page, and pins and hidden findings are the analyst's, so they go too.
     """
     rules, segment = settings.sessions, settings.segment
     lists = {
@@ -116,6 +116,7 @@ def shareable_settings(settings: Settings) -> Settings:
             ]
         },
         areas={"defined": ()},
+        report={"pins": (), "notes": "", "hidden_findings": ()},
     )
 
 
@@ -136,6 +137,11 @@ def shareable_segment(segment: SegmentSettings, settings: PrivacySettings) -> Se
 def _shareable_card(rule: Behaving, settings: PrivacySettings) -> Behaving:
     is_shared = not rule.group or _is_shared(rule.found_with.group_by, settings)
     return rule.changed(paths=(), group=rule.group if is_shared else "(withheld)")
+
+
+def rare_pages(sessions: Sessions) -> set[str]:
+    """Those that only one or two visitors saw."""
+    return _rare(sessions, np.arange(sessions.page_views), sessions.page_ids, sessions.pages)
 
 
 def _rare(sessions: Sessions, views: Ints, name_ids: Ints, names: tuple[str, ...]) -> set[str]:

@@ -1,10 +1,13 @@
 """What a finding says."""
 
+import copy
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from navcore.core.result import Result
+from navcore.core.settings.report import View
 from navcore.core.stats import Estimate, Share
 from navcore.core.wording import counted
 
@@ -52,11 +55,43 @@ class Finding:
     def text(self) -> str:
         return " ".join(filter(None, (self.what_happened, self.cost, self.what_to_check)))
 
+    @property
+    def rank(self) -> tuple[bool, float, int]:
+        """The lowest comes first. A surge loses nobody, so it comes last."""
+        return self.kind == "traffic", -(self.goals_lost or (0,))[0], -self.sessions_affected
+
+    @property
+    def subject(self) -> str:
+        """What it is about, in words that stay the same from one month to the next."""
+        segment = (f"{name}={value}" for name, value in (self.segment or {}).items())
+        way_in = self.related * (self.kind == "arrival")
+        return " ".join(filter(None, (self.page, *segment, *way_in)))
+
+    @property
+    def key(self) -> str:
+        """How the settings name it, to put it first in the report or to hide it."""
+        day = f" {self.first_day}" * (self.kind in ("incident", "traffic"))
+        return f"{self.kind} {self.subject}{day}"
+
+    def evidence(self, *, has_trend: bool) -> View:
+        """The view that shows it."""
+        by, *values = next(iter((self.segment or {}).items()), ("",))
+        if self.kind == "broken":
+            return View(view="broken")
+        if self.kind in ("task", "wrong-turn", "strategy"):
+            return View(view="study", by=by, values=tuple(values))
+        if self.kind == "segment" and not has_trend:
+            return View(view="compare", by=by, values=tuple(values))
+        if self.kind == "arrival" or not has_trend:
+            return View(view="flows", page=self.page or "")
+        step = "" if self.kind == "traffic" else self.page or ""
+        return View(view="trend", page=step, by=by, values=tuple(values))
+
     def __repr__(self) -> str:
         return f"<Finding: {self.headline}>"
 
     def to_dict(self) -> dict[str, Any]:
-        names = ("kind", "headline", "text", "sessions_affected", "page", "segment")
+        names = ("kind", "key", "headline", "text", "sessions_affected", "page", "segment")
         return {name: getattr(self, name) for name in names} | {
             "first_day": self.first_day and self.first_day.isoformat(),
             "last_day": self.last_day and self.last_day.isoformat(),
@@ -77,6 +112,12 @@ class Findings(Result, list[Finding]):
         if not self:
             return "Nothing stands out beyond what chance would give."
         return f"{counted(len(self), 'finding')}. The largest: {self[0].headline}."
+
+    def replaced_by(self, findings: Iterable[Finding]) -> Self:
+        """Other findings, with this list's goal, method and errors."""
+        twin = copy.copy(self)
+        twin[:] = findings
+        return twin
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd

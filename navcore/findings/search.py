@@ -101,11 +101,10 @@ def _matters(finding: Finding, steps: Steps) -> bool:
 
 
 def _ranked(findings: list[Finding]) -> list[Finding]:
-    """A surge loses nobody, so it comes last."""
     ranked: list[Finding] = []
     for finding in sorted(
         findings,
-        key=lambda f: (f.kind == "traffic", -(f.goals_lost or (0,))[0], -f.sessions_affected),
+        key=lambda finding: finding.rank,
     ):
         alike = sum(earlier.kind == finding.kind for earlier in ranked)
         ranked += [finding] * (alike < _MOST_OF_A_KIND.get(finding.kind, MOST_FINDINGS))

@@ -1,7 +1,8 @@
 """The goal rate, or one step's rate, day by day."""
 
+import bisect
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -44,6 +45,8 @@ class Trend(Result):
     series: list[Series]
     # The findings with dates that bear on it, by their numbers in the list of findings.
     marks: dict[int, Finding]
+    # The days before this one are a baseline.
+    since: date = date.min
 
     @property
     def sentence(self) -> str:
@@ -59,6 +62,15 @@ class Trend(Result):
             f"{counted(len(self.days), 'day')}, "
             f"{percent(own.rate.value)} {self.measure}{against}."
         )
+
+    def marked(self, findings: Findings) -> "Trend":
+        """With other findings' marks and numbers."""
+        marks = _marks(findings, self.step)
+        return replace(self, marks=marks).made_with(self.settings)
+
+    def rate_from(self, day: date) -> Share:
+        own, first = self.series[0], bisect.bisect_left(self.days, day)
+        return Share(int(own.hits[first:].sum()), int(own.totals[first:].sum()))
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
@@ -102,9 +114,10 @@ def trend_of(
             Series(name, *(calendar.daily(cases[among])[0] for among in (side, side & succeeded)))
             for name, side in sides.items()
         ],
-        {
-            number: finding
-            for number, finding in enumerate(findings, 1)
-            if finding.first_day and page in ("", finding.page)
-        },
+        _marks(findings, page),
     )
+
+
+def _marks(findings: Findings, step: str) -> dict[int, Finding]:
+    numbered = enumerate(findings, 1)
+    return {number: one for number, one in numbered if one.first_day and step in ("", one.page)}

@@ -8,6 +8,7 @@ import numpy as np
 from navcore.areas.areas import Areas
 from navcore.core.arrays import Floats, Ints, median_by
 from navcore.core.counting import count_pairs
+from navcore.core.errors import InputError
 from navcore.core.result import Result
 from navcore.core.sessions import Sessions
 from navcore.core.stats import MOST_STILL_OPEN
@@ -48,6 +49,12 @@ class PageTable(Result):
         table = pd.concat([groups[is_several], pages])
         return cls(table.sort_values("views", ascending=False, kind="stable", ignore_index=True))
 
+    def within(self, area: str) -> "PageTable":
+        rows = self._table[(self._table["area"] == area) | (self._table["name"] == area)]
+        if rows.empty:
+            raise InputError(f"No session here views a page of the area {area}.")
+        return PageTable(rows.reset_index(drop=True))
+
     @property
     def sentence(self) -> str:
         table = self._table
@@ -56,7 +63,7 @@ class PageTable(Result):
         return (
             f"{counted(len(pages), 'page')}, and {counted(len(areas), 'area')} of several pages. "
             f"The most viewed page is {top['name']}, with "
-            f"{percent(top['views'] / pages['views'].sum())} of the views."
+            f"{percent(top['views'] / pages['views'].sum())} of their views."
         )
 
     def to_frame(self) -> "pd.DataFrame":

@@ -242,6 +242,16 @@ class BehaviorAnalyses(GoalAnalyses):
         result.note = groups.note
         return result.made_with(settings)
 
+    def _behaviors_like(self, earlier: BehaviorGroup) -> BehaviorGroup | None:
+        """The group of the same name, if there is one, divided among another's behaviors."""
+        own = earlier.options
+        groups = self._groups(own)
+        for place in range(len(groups)):
+            if groups.name(place) == earlier.name:
+                search = self._new_search(own, place, self._measure(own))
+                return self._with_goal(search.like(earlier)).made_with(earlier.settings)
+        return None
+
     def _with_goal(self, group: BehaviorGroup) -> BehaviorGroup:
         """A goal that is not in the data is the Goal page's to report."""
         with suppress(InputError):

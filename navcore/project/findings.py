@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING
 
+from navcore.core.wording import amount, percent
 from navcore.journeys.steps import with_steps
 from navcore.project.sharing import Sharing
 
@@ -34,6 +35,28 @@ class FindingAnalyses(Sharing):
             ("findings", self._evidence_key(), value, note, self._study_key("task")),
             lambda: find_findings(self._evidence(), value, note, self.shared_study()),
         )
+
+    def key_figures(self, findings: Findings) -> dict[str, str]:
+        """The few numbers that the Overview and the report open with, as text."""
+        sessions = self.selected
+        figures = {
+            "sessions" + " in the segment" * bool(self.settings.segment.text): f"{len(sessions):,}"
+        }
+        if study := self.shared_study():
+            figures = {"attempts": f"{study.attempts:,}", "tasks": f"{len(study.tasks):,}"}
+            figures |= {"succeed": percent(study.success.value)} if study.success.total else {}
+        elif self.goal:
+            rate = self.goal_rate
+            figures |= {"goals": f"{rate.hits:,}", "goal rate": f"{rate.value:.1%}"}
+        else:
+            figures["one-page visits"] = percent(float((sessions.lengths == 1).mean()))
+        if largest := max((one.goals_lost for one in findings if one.goals_lost), default=None):
+            figures["goals at stake in the largest"] = f"{largest.estimate:,.0f}"
+            if self.goal_value:
+                figures["their value"] = amount(largest.estimate * self.goal_value)
+        elif findings.broken.total:
+            figures["URLs that failed"] = f"{findings.broken.total:,}"
+        return figures
 
     def trend(self, step: str = "", segment: Mapping[str, str] | None = None) -> Trend:
         """A rate day by day, with the findings that have dates marked on it.

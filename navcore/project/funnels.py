@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from navcore.core.errors import InputError
+from navcore.core.privacy import rare_pages
 from navcore.core.settings.journeys import FunnelSettings
 from navcore.core.wording import listed
 from navcore.journeys.funnel import Funnel
@@ -82,10 +83,13 @@ class FunnelAnalyses(MapAnalyses):
             names = listed(self.saved_funnels) or "none"
             raise InputError(f"No funnel is saved as {name}. The settings have: {names}.")
         goal = self._required_goal()
-        return self._cache.get(
-            ("usual steps", self._all.token, goal),
-            lambda: Goal(with_steps(self.sessions, [goal]), goal).usual_funnel(),
-        )
+
+        def usual() -> FunnelSettings:
+            found = Goal(with_steps(self.sessions, [goal]), goal).usual_funnel()
+            rare = rare_pages(self.sessions) - {goal}
+            return found.changed(steps=[step for step in found.steps if step not in rare])
+
+        return self._cache.get(("usual steps", self._all.token, goal), usual)
 
     def save_funnel(self, name: str, steps: Sequence[str], *, any_order: bool = False) -> Self:
         """Keep a funnel in the settings, for the dashboard, the command line and the report.

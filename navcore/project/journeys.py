@@ -93,8 +93,11 @@ class JourneyAnalyses(GoalAnalyses):
             ("patterns", page, length), lambda: PagePatterns.of(self.selected, page, length)
         )
 
-    def pages(self) -> PageTable:
+    def pages(self, area: str = "") -> PageTable:
         """The pages and the areas in one table.
+
+        Args:
+            area: Only this area and its pages.
 
         Returns:
             For each: its views, entries, bounces, exits, median time, goal rate and errors.
@@ -105,7 +108,6 @@ class JourneyAnalyses(GoalAnalyses):
         from navcore.journeys.page_table import PageTable
 
         goal = self.goal
-        return self._result(
-            ("pages", goal, self.settings.areas),
-            lambda: PageTable.of(self.selected, self._areas(), goal),
-        )
+        key = ("pages", goal, self.settings.areas)
+        whole = self._kept(key, lambda: PageTable.of(self.selected, self._areas(), goal))
+        return self._result((key, area), lambda: whole.within(area) if area else whole)

@@ -10,23 +10,23 @@ from typing import TYPE_CHECKING, Any, Self
 
 import navcore
 from navcore.core.cache import Cache, bytes_in
+from navcore.core.errors import InputError
 from navcore.core.output import write_file
 from navcore.core.progress import Progress, silent
 from navcore.core.settings import DEFAULTS, Settings
 from navcore.ingest.io.source import Source
+from navcore.project.baseline import EPOCH, MICROSECOND, Baselines
 from navcore.project.contents import Contents
 from navcore.project.data import Cluster, Data, Input
 from navcore.project.description import Description
-from navcore.project.findings import FindingAnalyses
 from navcore.project.gathering import Inputs, check_rules, codings_from, links_from
-from navcore.project.prediction import PredictionAnalyses
 from navcore.project.storage import project_bytes
 
 if TYPE_CHECKING:
     from navcore.report.document import Report
 
 
-class Project(Description, FindingAnalyses, PredictionAnalyses):
+class Project(Description, Baselines):
     """Sessions with their settings and side inputs, and every analysis of them.
 
     A project never changes: `changed`, `add` and the `with_` methods return a new one, which
@@ -118,6 +118,27 @@ class Project(Description, FindingAnalyses, PredictionAnalyses):
         data = Inputs(inputs).added_to(self.contents.data, self.settings, Cluster(), self._progress)
         larger = self if data is self.contents.data else self._with(data=data)
         return self if larger.sessions == self.sessions else larger
+
+    def followed_by(self, *inputs: Input) -> Self:
+        """Add the next period's data, and make all that the project holds now its baseline.
+
+        Args:
+            inputs: As for `add`.
+
+        Returns:
+            A new project, whose report covers the later sessions. It keeps this one's areas.
+
+        >>> march = navcore.load(shop.sessions[:5000])
+        >>> len(march.followed_by(shop.sessions[5000:]).report_period().selected)
+        5000
+        """
+        if self.sessions.starts is None:
+            raise InputError("A baseline needs times, and these sessions have none.")
+        since = EPOCH + (int(self.sessions.starts.max()) + 1) * MICROSECOND
+        return self.add(*inputs).changed(
+            report={"since": since.date(), "since_time": since.time()},
+            defined=self._areas().defined,
+        )
 
     def with_test_set(self, *inputs: Input) -> Self:
         """Score models on other data, instead of on a third of this.

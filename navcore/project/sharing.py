@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from navcore.core.privacy import (
     withheld_columns,
 )
 from navcore.core.sessions import Sessions
+from navcore.core.settings.areas import AreaSettings
 from navcore.project.comparisons import Comparisons
 from navcore.project.studies import StudyAnalyses
 from navcore.sessionize.export import export_sessions
@@ -74,8 +76,31 @@ class Sharing(Comparisons, StudyAnalyses):
             own = own.changed(group_by="task")
         return self._behaviors_under(self.settings.changed(canonical=own), None, most_groups)
 
+    def shared(self) -> Self:
+        """A twin to ask for results that name no rare page and no withheld column."""
+        from navcore.areas.sharing import shareable_areas
+
+        key = ("shared twin", self.settings.privacy, self._chosen_pages())
+        twin = self._narrowed_to(key, self._shared_sessions)
+        if placeholders := self.placeholders:
+            areas = self._kept(
+                (key, self.settings.areas),
+                lambda: AreaSettings(
+                    defined=shareable_areas(
+                        self._areas(), self.selected, placeholders, self._chosen_pages()
+                    )
+                ),
+            )
+            twin.contents = replace(self.contents, settings=self.settings.with_keys(areas=areas))
+        return twin
+
     def _chosen_pages(self) -> tuple[str, ...]:
-        return (*self._segment().steps_named, *(self.funnel().steps if self.goal else ()))
+        """The user has named these, or many have seen them, so a report may name them."""
+        own = self.settings
+        named = [step for funnel in own.journeys.funnels for step in funnel.steps]
+        named += [step for pin in own.report.pins for step in (pin.page, *pin.steps)]
+        named += [self.goal, *self.funnel_settings().steps] if self.goal else []
+        return (*self._segment().steps_named, *named)
 
     def _shared_sessions(self) -> Sessions:
         privacy, keep = self.settings.privacy, self._chosen_pages()

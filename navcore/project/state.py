@@ -32,6 +32,8 @@ class _Stage:
 
     sessions: Sessions
     token: object = field(default_factory=object)
+    # Their places among all sessions, where no segment says which they are.
+    numbers: Ints | None = None
 
     def or_earlier(self, earlier: "_Stage | None") -> "_Stage":
         """A setting that changes no session keeps every result. The digest does not cover ids."""
@@ -66,6 +68,8 @@ class ProjectState:
     @property
     def session_numbers(self) -> Ints:
         """For each of `selected`, its place in `sessions`. Tables and downloads call it by that."""
+        if self._selected.numbers is not None:
+            return self._selected.numbers
         return self._kept(
             "numbers",
             lambda: members(self.sessions, self._segment(), self._areas, self._listed_links()),
@@ -184,6 +188,25 @@ class ProjectState:
         if changes.keys() - {"settings"}:
             twin._cache = self._cache.fork()
         twin._derive(self)
+        return twin
+
+    def _narrowed_to(
+        self, key: Hashable, select: Callable[[], Sessions], rows: Callable[[], Ints] | None = None
+    ) -> Self:
+        """A twin that analyses other sessions, which follow from the selected ones and `key`.
+
+        With `rows`, they are only those. It is just to be asked: a change of its settings would
+        select the segment again.
+        """
+
+        def stage() -> _Stage:
+            sessions = select()
+            if sessions is self.selected:
+                return self._selected
+            return _Stage(sessions, numbers=self.session_numbers[rows() if rows else slice(None)])
+
+        twin = copy.copy(self)
+        twin._selected = self._kept(key, stage)
         return twin
 
     def _kept(self, key: Hashable, compute: Callable[[], Value]) -> Value:

@@ -126,7 +126,7 @@ def test_no_page_changes_another(visitor, tmp_path):
         return (
             visitor.lead,
             scores["MRR"].tolist(),
-            report_of(visitor, tmp_path).partition("<h2>Settings")[0],
+            report_of(visitor, tmp_path).partition("<summary>Settings")[0],
         )
 
     visitor.open("automaton")

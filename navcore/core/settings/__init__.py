@@ -12,11 +12,11 @@ from navcore.core.settings.analysis import (
     AutomatonSettings,
     CanonicalSettings,
     EvaluationSettings,
-    ReportSettings,
 )
 from navcore.core.settings.areas import AreaSettings
 from navcore.core.settings.input import InputSettings
 from navcore.core.settings.journeys import JourneySettings
+from navcore.core.settings.report import ReportSettings
 from navcore.core.settings.section import Section, explained
 from navcore.core.settings.segments import SegmentSettings
 from navcore.core.settings.sessions import PrivacySettings, SessionSettings
@@ -86,6 +86,11 @@ class Settings(Section, frozen=True):
     def to_toml(self) -> bytes:
         return msgspec.toml.encode(self)
 
+    def changes_as_toml(self) -> str:
+        """Only the keys that differ from the defaults."""
+        changes = _differences(msgspec.to_builtins(self), msgspec.to_builtins(DEFAULTS))
+        return msgspec.toml.encode(changes).decode()
+
     def with_keys(self, **keys: Any) -> Self:
         """A checked copy, with settings named as in the TOML file.
 
@@ -138,6 +143,14 @@ class Settings(Section, frozen=True):
 
 
 DEFAULTS = Settings()
+
+
+def _differences(own: dict[str, Any], usual: dict[str, Any]) -> dict[str, Any]:
+    return {
+        key: _differences(value, usual[key]) if isinstance(value, dict) else value
+        for key, value in own.items()
+        if value != usual[key]
+    }
 
 
 def _overlaid(base: Any, given: Any) -> Any:

@@ -1,6 +1,6 @@
 """The settings of the analyses and of the report."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
@@ -81,19 +81,3 @@ class CanonicalSettings(Section, frozen=True):
 
 
 NO_GOAL = "(none)"
-ReportSection = Literal[
-    "findings", "study", "map", "behaviors", "links", "trust", "ledger", "settings"
-]
-REPORT_SECTIONS: tuple[ReportSection, ...] = get_args(ReportSection)
-
-
-class ReportSettings(Section, frozen=True):
-    title: str = "How people move through the site"
-    notes: str = ""
-    # A page or an action. Left empty, it is the one whose name shows it, if there is one.
-    goal: str = ""
-    # What one goal is worth. At 0, it is the mean of the values in the data.
-    goal_value: Annotated[float, Meta(ge=0, le=1e12)] = 0.0
-    sections: tuple[ReportSection, ...] = REPORT_SECTIONS
-    # The report's own, so that exploring under [canonical] leaves it as it is.
-    behaviors: CanonicalSettings = CanonicalSettings()

@@ -163,6 +163,16 @@ class SegmentSettings(Section, frozen=True):
     # Each narrows the sessions that the keys above and the rules before it have left.
     paths: tuple[PathRule, ...] = ()
 
+    def __and__(self, other: "SegmentSettings") -> "SegmentSettings":
+        """The sessions that are in both."""
+        seen = (Saw(steps=(step,)) for step in (other.visits_page, other.has_action) if step)
+        return self.changed(
+            first_day=max(self.first_day, other.first_day),
+            last_day=min(self.last_day, other.last_day),
+            attributes=[*dict.fromkeys(self.attributes + other.attributes)],
+            paths=[*dict.fromkeys([*self.paths, *seen, *other.paths])],
+        )
+
     @property
     def steps_named(self) -> tuple[str, ...]:
         own = filter(None, (self.visits_page, self.has_action))

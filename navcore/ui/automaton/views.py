@@ -8,9 +8,11 @@ import streamlit as st
 from navcore.charts.bars import share_bars
 from navcore.charts.style import BLUE, GREY
 from navcore.core.settings.models import AUTOMATON_NAMES, TITLES
+from navcore.core.settings.report import View
 from navcore.ui.shell import tab
 from navcore.ui.widgets import components, show, work
 from navcore.ui.widgets.binding import setting
+from navcore.ui.widgets.pinning import pin_button
 from navcore.ui.widgets.site_map import site_map
 
 _MOST_ARRIVALS_DRAWN = 8
@@ -107,6 +109,7 @@ def ways_in_that_matter() -> None:
             )
     if arrivals.found:
         show.table(arrivals.to_frame(), "ways-in")
+        pin_button(View(view="arrivals"))
 
 
 def clusters() -> None:
@@ -127,3 +130,4 @@ def transitions() -> None:
         show.aside(f"{count:,} transitions are too many to list here. The downloads have them all.")
     else:
         show.table(project.transitions().to_frame(), "transitions", {"share": "percent"})
+        pin_button(View(view="transitions"))

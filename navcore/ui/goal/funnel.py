@@ -9,11 +9,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from navcore.charts.funnel import funnel_diagram, marks
 from navcore.core.settings.journeys import MOST_FUNNEL_STEPS
+from navcore.core.settings.report import View
 from navcore.core.wording import counted
 from navcore.ui.shell import tab
 from navcore.ui.widgets import components, pickers, show, work
 from navcore.ui.widgets.binding import Binding, choice, choose
 from navcore.ui.widgets.picked import Pick
+from navcore.ui.widgets.pinning import pin_button
 from navcore.ui.widgets.session_table import counts_table, session_table
 
 _SAVED = "(saved segments)"
@@ -52,6 +54,10 @@ def funnel(lead: DeltaGenerator) -> None:
         text, numbers = marks(found)[pick.key]
         with pick.panel(f"{counted(len(numbers), 'session')} {text}")[0]:
             session_table(numbers, "funnel-sessions")
+    by, values = ("", (*project.saved_segments,)) if way.value == _SAVED else (way.value, ())
+    pin_button(
+        View(view="funnel", steps=found.steps, any_order=found.any_order, by=by, values=values)
+    )
     if not name.value:
         _about_the_goal()
 

@@ -4,9 +4,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from navcore.charts.html_bars import finding_card
-from navcore.charts.trend import trend_chart
-from navcore.ui.widgets import show, work
+from navcore.charts.trend import trend_diagram
+from navcore.core.settings.report import View
+from navcore.ui.widgets import components, show, work
 from navcore.ui.widgets.binding import choice
+from navcore.ui.widgets.pinning import pin_button
 
 _EVERYONE = ("", "")
 
@@ -31,7 +33,7 @@ def over_time(lead: DeltaGenerator) -> None:
     trend = project.trend(step.value, dict([segment.value] if segment.value != _EVERYONE else []))
     with lead:
         show.lead(trend.sentence)
-    show.chart(trend_chart(trend, 360), "trend")
+    components.diagram(trend_diagram(trend, 240), "trend")
     for number, finding in trend.marks.items() if trend.step else ():
         st.html(finding_card(number, finding))
     show.table(trend.to_frame(), "trend-days", {"rate": "percent"}, height=250)
@@ -40,3 +42,4 @@ def over_time(lead: DeltaGenerator) -> None:
             "A session gets further if it reaches the goal, or a page that the goal follows more "
             "often than it follows this one. The sessions of surges are left out."
         )
+    pin_button(View(view="trend", page=step.value, by=segment.value[0], values=segment.value[1:]))

@@ -1,14 +1,16 @@
 """The Journeys page for two segments or periods."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from navcore.charts import comparison as charts
+from navcore.core.settings.report import View
 from navcore.core.wording import NOT_GIVEN, counted
 from navcore.ui.widgets import components, show, work
 from navcore.ui.widgets.binding import choice, setting
+from navcore.ui.widgets.pinning import pin_button
 from navcore.ui.widgets.session_table import counts_table
 
 if TYPE_CHECKING:
@@ -18,13 +20,14 @@ _PERIOD, _SAVED, _REST = "(period)", "(saved segments)", "(all the others)"
 
 
 def comparison(lead: DeltaGenerator) -> None:
-    found = _chosen_comparison()
-    if found is None:
+    view = _chosen_comparison()
+    if view is None:
         show.notice(
             "These sessions are alike in every attribute, and not from several days, so there "
             "are no two groups to compare. Save a segment in the sidebar to compare it here."
         )
         return
+    found = cast("Comparison", work.project().view(view))
     with lead:
         show.lead(found.sentence)
     st.html(charts.figures_table(found))
@@ -47,9 +50,10 @@ def comparison(lead: DeltaGenerator) -> None:
         "that pass a correction for the number of tests are listed. They are associations, not "
         "causes."
     )
+    pin_button(view)
 
 
-def _chosen_comparison() -> "Comparison | None":
+def _chosen_comparison() -> View | None:
     project = work.project()
     first, last = project.overview().period or (None, None)
     ways = [_SAVED] * bool(project.saved_segments)
@@ -69,7 +73,7 @@ def _chosen_comparison() -> "Comparison | None":
             width=200,
             **setting("journeys", "dividing_day", lambda _: day).as_value,
         )
-        return project.compare_periods()
+        return View(view="compare_periods", day=day)
     values = list(project.saved_segments) if way.value == _SAVED else project.values_of(way.value)
     one = choice("this group", values[0 if way.value == _SAVED else 1], values)
     others = [_REST, *(value for value in values if value != one.value)]
@@ -78,7 +82,5 @@ def _chosen_comparison() -> "Comparison | None":
         row.selectbox(
             label, format_func=lambda value: value or NOT_GIVEN, width=220, **bound.among(options)
         )
-    against = None if other.value == _REST else other.value
-    if way.value == _SAVED:
-        return project.compare_segments(one.value, against)
-    return project.compare(way.value, one.value, against)
+    sides = (one.value,) if other.value == _REST else (one.value, other.value)
+    return View(view="compare", by=way.value * (way.value != _SAVED), values=sides)

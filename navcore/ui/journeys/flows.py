@@ -10,10 +10,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from navcore.charts.overview import time_on_page
 from navcore.charts.sankey import sankey, selections, step_name, stop_name
+from navcore.core.settings.report import View
 from navcore.core.wording import counted, path_text
 from navcore.ui.widgets import components, levels, pickers, show, work
 from navcore.ui.widgets.binding import choice, choose, chosen
 from navcore.ui.widgets.picked import Pick
+from navcore.ui.widgets.pinning import pin_button
 from navcore.ui.widgets.session_table import counts_table, session_table
 
 if TYPE_CHECKING:
@@ -60,6 +62,16 @@ def around_a_page(lead: DeltaGenerator) -> None:
     )
     if pick.key is not None:
         _details(found, pick, keys[pick.key])
+    pin_button(
+        View(
+            view="flows",
+            page=page.value,
+            level=level,
+            opened=opened,
+            before=before.value,
+            after=after.value,
+        )
+    )
     if project.selected.has_page(page.value):
         patterns = st.expander(
             "Sub-paths, loops and time on the page", key="patterns", on_change="rerun"

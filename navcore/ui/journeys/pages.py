@@ -6,11 +6,13 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from navcore.core.settings.report import View
 from navcore.core.settings.segments import Saw
 from navcore.project import Project
 from navcore.ui.shell import tab
 from navcore.ui.widgets import show, work
 from navcore.ui.widgets.binding import change, choice, choose
+from navcore.ui.widgets.pinning import pin_button
 from navcore.ui.widgets.session_table import counts_table
 from navcore.ui.widgets.site_map import site_map
 
@@ -26,9 +28,7 @@ def map_of_the_site(lead: DeltaGenerator) -> None:
 
 def table(lead: DeltaGenerator) -> None:
     project = work.project()
-    found, areas = project.pages(), project.areas()
-    with lead:
-        show.lead(found.sentence)
+    areas = project.areas()
     names = [name for name, views in zip(areas.names, areas.views, strict=True) if views]
     within = choice("pages within", "", names)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -42,9 +42,10 @@ def table(lead: DeltaGenerator) -> None:
         with st.popover("Edit the areas", icon=":material/edit:"):
             _editor(names)
         show.aside(areas.sentence)
+    found = project.pages(within.value)
+    with lead:
+        show.lead(found.sentence)
     rows = found.to_frame()
-    if within.value:
-        rows = rows[(rows["area"] == within.value) | (rows["name"] == within.value)]
     counts_table(
         rows,
         "Pages",
@@ -57,6 +58,7 @@ def table(lead: DeltaGenerator) -> None:
         "A bounce is a session of one view. The goal rate is that of the sessions which view the "
         "page, from that view on. Errors are those met on the page or by a click there."
     )
+    pin_button(View(view="pages", page=within.value))
 
 
 def _editor(names: list[str]) -> None:

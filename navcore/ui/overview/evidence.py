@@ -20,19 +20,20 @@ def open_evidence(finding: "Finding") -> None:
 
 
 def _view_of(finding: "Finding") -> tuple[str, dict[str, Any]]:
-    attribute, value = segment = next(iter((finding.segment or {}).items()), ("", ""))
-    if finding.kind == "broken":
+    own = finding.evidence(has_trend=work.project().has_trend)
+    value = "".join(own.values)
+    if own.view == "broken":
         return "overview", {"overview view": "What is broken"}
-    if finding.kind in ("task", "wrong-turn", "strategy"):
+    if own.view == "study":
         view = "Strategies" if finding.kind == "strategy" else "Wrong turns"
         return "study", {"study view": view, "study task": value}
-    if finding.kind == "arrival":
-        return "journeys", {"journeys view": "Around a page", "journey page": finding.page}
-    if finding.kind == "segment" and not work.project().has_trend:
-        sides = {"compare by": attribute, "this group": value, "against": None}
+    if own.view == "flows":
+        return "journeys", {"journeys view": "Around a page", "journey page": own.page}
+    if own.view == "compare":
+        sides = {"compare by": own.by, "this group": value, "against": None}
         return "journeys", {"journeys view": "Compare"} | sides
     return "goal", {
         "goal view": "Over time",
-        "trend step": "" if finding.kind == "traffic" else finding.page,
-        "trend segment": segment,
+        "trend step": own.page,
+        "trend segment": (own.by, value),
     }

@@ -5,11 +5,10 @@ import streamlit as st
 from navcore.charts.html_bars import finding_card
 from navcore.charts.overview import sessions_over_time
 from navcore.charts.studies import task_table
-from navcore.charts.trend import trend_chart
-from navcore.core.wording import amount, percent
+from navcore.charts.trend import trend_diagram
 from navcore.ui.overview.evidence import open_evidence
 from navcore.ui.shell import tab
-from navcore.ui.widgets import show, work
+from navcore.ui.widgets import components, show, work
 from navcore.ui.widgets.session_table import counts_table
 
 _MOST_TASKS = 8
@@ -17,25 +16,10 @@ _MOST_TASKS = 8
 
 def summary() -> None:
     project = work.project()
-    findings, sessions = project.findings(), project.selected
+    findings = project.findings()
     # On a phone the sidebar is folded away, and nothing else says that this is a sample.
     show.lead(f"{project.name}: " * bool(tab.current().sample) + findings.sentence)
-    figures = {"sessions" + " in the segment" * bool(project.segment): f"{len(sessions):,}"}
-    if study := project.shared_study():
-        figures = {"attempts": f"{study.attempts:,}", "tasks": f"{len(study.tasks):,}"}
-        figures |= {"succeed": percent(study.success.value)} if study.success.total else {}
-    elif project.goal:
-        rate = project.goal_rate
-        figures |= {"goals": f"{rate.hits:,}", "goal rate": f"{rate.value:.1%}"}
-    else:
-        figures["one-page visits"] = percent(project.overview().one_page_share)
-    if largest := next((one.goals_lost for one in findings if one.goals_lost), None):
-        figures["goals at stake in the largest"] = f"{largest.estimate:,.0f}"
-        if project.goal_value:
-            figures["their value"] = amount(largest.estimate * project.goal_value)
-    elif findings.broken.total:
-        figures["URLs that failed"] = f"{findings.broken.total:,}"
-    show.figures(figures)
+    show.figures(project.key_figures(findings))
 
 
 def findings() -> None:
@@ -43,12 +27,7 @@ def findings() -> None:
     if study := project.shared_study():
         st.html(task_table(study, _MOST_TASKS))
     elif project.has_trend:
-        trend = project.trend()
-        show.aside(
-            f"The share of sessions that {trend.measure}."
-            + " The numbers are those of the findings." * bool(trend.marks)
-        )
-        show.chart(trend_chart(trend, 270), "trend")
+        components.diagram(trend_diagram(project.trend()), "trend")
     elif project.selected.starts is not None:
         show.chart(sessions_over_time(project.selected.starts), "over time")
     found = project.findings()

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import Page
 
-from navcore.charts.sheets import BARS_CSS, CARDS_CSS
+from navcore.charts.sheets import BARS_CSS, CARDS_CSS, SAVING_CSS
 from navcore.core.errors import InputError
 from navcore.core.resources import APP_FOLDER
 from navcore.ui.shell import tab, uploads
@@ -98,9 +98,11 @@ def run(page: Page) -> None:
     own = tab.current()
     binding.apply_entries()
     SHELF.put(own)
-    st.html(f"<style>{components.source('page.css')}{CARDS_CSS}{BARS_CSS}{_ICONS_CSS}</style>")
+    sheets = components.source("page.css"), CARDS_CSS, BARS_CSS, SAVING_CSS, _ICONS_CSS
+    st.html(f"<style>{''.join(sheets)}</style>")
     with st.sidebar:
         components.keep_cookie(tab.cookie_name(), f"{own.browser}.{own.id}")
+        components.offer_figures()
         project_panel()
         segment_filter()
     try:

@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from navcore.charts.sheets import CARDS_CSS, DIAGRAM_CSS, DIAGRAM_JS
+from navcore.charts.sheets import CARDS_CSS, DIAGRAM_CSS, DIAGRAM_JS, SAVING_CSS, SAVING_JS
 
 
 @cache
@@ -23,8 +23,8 @@ def diagram(svg: str, key: str, on_click: Callable[[int], None] | None = None) -
     mount = st.components.v2.component(
         "diagram",
         html='<div class="holder"></div>',
-        css=DIAGRAM_CSS,
-        js=DIAGRAM_JS + source("diagram.js"),
+        css=DIAGRAM_CSS + SAVING_CSS,
+        js=DIAGRAM_JS + SAVING_JS + source("diagram.js"),
     )
     mount(data=svg, key=key, on_clicked_change=clicked)
 
@@ -37,7 +37,10 @@ def cards(html: str, key: str, selected: int | None, on_click: Callable[[str, in
             on_click(str(picked[0]), int(picked[1]))
 
     mount = st.components.v2.component(
-        "cards", html='<div class="holder"></div>', css=CARDS_CSS, js=source("cards.js")
+        "cards",
+        html='<div class="holder"></div>',
+        css=CARDS_CSS + SAVING_CSS,
+        js=SAVING_JS + source("cards.js"),
     )
     mount(data={"html": html, "selected": selected}, key=key, on_clicked_change=clicked)
 
@@ -67,6 +70,10 @@ def replay(data: dict[str, object], key: str) -> None:
 def keep_cookie(name: str, value: str) -> None:
     mount = st.components.v2.component("tab", js=source("tab.js"))
     mount(data={"name": name, "value": value}, key="tab")
+
+
+def offer_figures() -> None:
+    st.components.v2.component("figures", js=SAVING_JS + source("figures.js"))(key="figures")
 
 
 def hold_downloads() -> None:

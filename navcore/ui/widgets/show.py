@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
+from navcore.charts.html_bars import key_figures
 from navcore.core.output import table_csv
 
 if TYPE_CHECKING:
@@ -52,11 +53,7 @@ def notice(text: str) -> None:
 
 
 def figures(values: Mapping[str, str]) -> None:
-    items = (
-        f"<div><b>{escape(value)}</b><span>{escape(label)}</span></div>"
-        for label, value in values.items()
-    )
-    st.html(f'<div class="figures">{"".join(items)}</div>')
+    st.html(key_figures(values))
 
 
 def chart(figure: "go.Figure", key: str) -> None:

@@ -6,10 +6,12 @@ import streamlit as st
 
 from navcore.charts.bars import next_page_bars, way_in_bars
 from navcore.charts.site_map import MAP_KEY, REPEATS_KEY, map_diagram, move_text, selections
+from navcore.core.settings.report import View
 from navcore.core.wording import path_text
 from navcore.ui.widgets import components, levels, pickers, show, work
 from navcore.ui.widgets.binding import choice
 from navcore.ui.widgets.picked import Pick, sessions_on_request
+from navcore.ui.widgets.pinning import pin_button
 
 if TYPE_CHECKING:
     from navcore.maps.site_map import SiteMap
@@ -59,6 +61,16 @@ def site_map(view: str, offered: list[str], default: str) -> "SiteMap":
     show.aside(f"{MAP_KEY} {REPEATS_KEY * (level != 'states')} Click a box or an arrow for more.")
     if pick.key is not None:
         _details(found, pick, pick.key)
+    pin_button(
+        View(
+            view="map",
+            page=focus.value,
+            level=level,
+            opened=opened,
+            boxes=size.value,
+            times=times.value,
+        )
+    )
     return found
 
 

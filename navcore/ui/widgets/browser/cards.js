@@ -2,6 +2,7 @@
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".holder");
   if (root.shown !== data.html) root.innerHTML = root.shown = data.html;
+  offerSaving(root);
   for (const card of root.querySelectorAll("[data-card]")) {
     card.classList.toggle("selected", Number(card.dataset.card) === data.selected);
   }

@@ -1,0 +1,167 @@
+"""What has changed since a baseline: the key numbers, the findings, and whether a fix worked."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from navcore.core.result import Result
+from navcore.core.stats import Share, exact_p_value
+from navcore.core.wording import counted, listed, rate_text
+from navcore.findings.model import Finding, Findings
+from navcore.findings.phrases import day_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Status = Literal["new", "still there", "gone"]
+_LEVEL = 0.01
+_DAYS_APART = 7
+_DATED = ("incident", "change", "traffic")
+
+
+class Figure(NamedTuple):
+    name: str
+    before: float
+    now: float
+    is_rate: bool
+    # Only rates are tested.
+    may_be_chance: bool = False
+
+    @classmethod
+    def of_shares(cls, name: str, before: Share, now: Share) -> "Figure":
+        return cls(name, before.value, now.value, True, exact_p_value(before, now) >= _LEVEL)
+
+
+class Outcome(NamedTuple):
+    status: Status
+    finding: Finding
+    # For one of the baseline's findings: how that step does now.
+    verdict: str = ""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Changes(Result):
+    # The first and the last day of the baseline, and of the sessions since.
+    periods: tuple[tuple[date, date], tuple[date, date]]
+    figures: list[Figure]
+    # The new ones, those still there, and those gone, each by what is at stake.
+    outcomes: list[Outcome]
+
+    @property
+    def sentence(self) -> str:
+        statuses = [own.status for own in self.outcomes]
+        words = {
+            "new": counted(statuses.count("new"), "new finding"),
+            "still there": f"{statuses.count('still there')} still there",
+            "gone": f"{statuses.count('gone')} gone",
+        }
+        counts = listed(
+            [text for status, text in words.items() if status in statuses or status == "new"]
+        )
+        largest = "".join(
+            f"New: {own.finding.headline}. " for own in self.outcomes[:1] if own.status == "new"
+        )
+        return f"{largest}Since {day_text(self.periods[1][0])}: {counts}."
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each finding of either period."""
+        import pandas as pd
+
+        rows = [(own.status, own.finding.headline, own.verdict) for own in self.outcomes]
+        return pd.DataFrame(rows, columns=["status", "finding", "now"])
+
+    def _data(self) -> dict[str, Any]:
+        return {
+            "baseline": [str(day) for day in self.periods[0]],
+            "period": [str(day) for day in self.periods[1]],
+            "figures": [figure._asdict() for figure in self.figures],
+            "findings": [
+                own.finding.to_dict() | {"status": own.status, "verdict": own.verdict}
+                for own in self.outcomes
+            ],
+        }
+
+
+def outcomes(
+    before: Findings,
+    now: Findings,
+    both: Findings,
+    since: date,
+    rate_now: Callable[[Finding, date], Share | None],
+) -> list[Outcome]:
+    """An incident shows best against all days, so those with dates are taken from `both`.
+
+    `rate_now` measures from a day on what a finding's first bar measured. For a broken link, that
+    is the sessions that meet it.
+    """
+    present = [one for one in both if one.kind in _DATED and (one.last_day or since) >= since]
+    present += [one for one in now if one.kind not in _DATED and not _among(one, present)]
+    settled: list[Outcome] = []
+    for old in before:
+        if old.last_day or old.kind == "traffic":
+            continue
+        same = _among(old, present)
+        present = [one for one in present if one is not same]
+        ended = same and same.last_day
+        rate = rate_now(old, date.fromordinal(ended.toordinal() + 1) if ended else since)
+        is_there, verdict = _verdict(old, rate, is_found=bool(same and not ended))
+        verdict = f"It ended on {day_text(ended)}. {verdict}" if ended else verdict
+        settled.append(
+            Outcome("still there", same or _as_it_was(old), verdict)
+            if is_there
+            else Outcome("gone", old, verdict)
+        )
+    new = [Outcome("new", one) for one in sorted(present, key=lambda finding: finding.rank)]
+    return new + sorted(settled, key=lambda own: (own.status == "gone", own.finding.rank))
+
+
+def _as_it_was(old: Finding) -> Finding:
+    """A fault that too few sessions show again keeps its figures, and says whose they are."""
+    return replace(old, what_happened=f"These figures are the baseline's. {old.what_happened}")
+
+
+def _among(finding: Finding, others: Sequence[Finding]) -> Finding | None:
+    """The one about the same fault. A later incident at the same step is another fault."""
+
+    def is_same(other: Finding) -> bool:
+        is_later = (
+            finding.kind == "change"
+            and other.first_day
+            and finding.first_day
+            and (other.first_day - finding.first_day).days > _DAYS_APART
+        )
+        return (
+            other.subject == finding.subject
+            and not is_later
+            and (other.kind == "broken") == (finding.kind == "broken")
+        )
+
+    return next(filter(is_same, others), None)
+
+
+def _verdict(old: Finding, now: Share | None, *, is_found: bool) -> tuple[bool, str]:
+    """Whether the fault is still there, and why that is said."""
+    if now is None:
+        return is_found, "" if is_found else "It no longer stands out."
+    if old.kind == "broken":
+        met = (
+            f"{counted(now.hits, 'session')} met it since, after {old.sessions_affected:,} before."
+        )
+        return (
+            (True, f"Not fixed: {met}") if now.hits else (False, "Fixed: nobody has met it since.")
+        )
+    then, usual = list(old.bars.values())[:2]
+    is_better = now.value > then.value and exact_p_value(now, then) < _LEVEL
+    is_short = now.value < usual.value and exact_p_value(now, usual) < _LEVEL
+    word = {
+        (True, False): "Fixed",
+        (True, True): "Better, but not all the way",
+        (False, True): "Not fixed",
+        (False, False): "Too few sessions to tell",
+    }[is_better, is_short]
+    figures = (
+        f"{rate_text(now.value)} of {counted(now.total, 'session')} now get further, against "
+        f"{rate_text(then.value)} with the fault and {rate_text(usual.value)} without it."
+    )
+    return is_found or is_short or not is_better, f"{word}: {figures}"

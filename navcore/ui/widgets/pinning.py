@@ -1,0 +1,19 @@
+"""Pinning the present view to the report."""
+
+import streamlit as st
+
+from navcore.core.settings.report import View
+from navcore.ui.shell import tab
+from navcore.ui.widgets.binding import choice, choose
+
+
+def pin_button(view: View) -> None:
+    note = choice("pin note", "")
+    with st.popover("Pin to the report", icon=":material/push_pin:", type="tertiary"):
+        st.text_input("A note for the reader", width=420, **note.as_value)
+        if st.button("Pin", type="primary"):
+            own = tab.current()
+            own.update(lambda project: project.pin(view, note.value))
+            choose("pin note", "")
+            own.notice = own.notice if own.problem else "Pinned. The view is now in the report."
+            st.rerun()
