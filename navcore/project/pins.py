@@ -52,7 +52,7 @@ class Pins(FindingAnalyses, PredictionAnalyses):
                 segment=segment,
             ),
             "broken": lambda: self.broken().without_placeholders(),
-            "study": self.study,
+            "study": lambda: self.study().task(own.values[0]) if own.values else self.study(),
             "behaviors": lambda: self.behaviors(own.group),
             "arrivals": self.arrivals,
             "transitions": self.transitions,
