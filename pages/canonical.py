@@ -1,8 +1,10 @@
 import streamlit as st
 
+from navcore.core.settings.report import View
 from navcore.ui.canonical import coders, controls, views
 from navcore.ui.shell import frame
 from navcore.ui.widgets import binding, show, work
+from navcore.ui.widgets.pinning import pin_button
 
 frame.begin_page("Canonical behaviors")
 lead = st.container()
@@ -23,3 +25,5 @@ else:
         show.lead(group.sentence)
     if group.behaviors:
         of_a_group[view](group, place)
+    if view == "Behaviors":
+        pin_button(View(view="behaviors", group=place))

@@ -1,8 +1,10 @@
 import streamlit as st
 
+from navcore.core.settings.report import View
 from navcore.ui.evaluation import views
 from navcore.ui.shell import frame
 from navcore.ui.widgets import binding
+from navcore.ui.widgets.pinning import pin_button
 
 frame.begin_page("Evaluation")
 lead = st.container().empty()
@@ -21,3 +23,5 @@ if view in scored:
     scored[view](views.evaluated(lead))
 else:
     others[view]()
+if view in ("Comparison", "Suggested links"):
+    pin_button(View(view="evaluate" if view in scored else "suggested_links"))

@@ -53,6 +53,7 @@ class Pins(FindingAnalyses, PredictionAnalyses):
             ),
             "broken": lambda: self.broken().without_placeholders(),
             "study": lambda: self.study().task(own.values[0]) if own.values else self.study(),
+            "compare_sides": lambda: self.compare_sides(own.by, *own.values[:2]),
             "behaviors": lambda: self.behaviors(own.group),
             "arrivals": self.arrivals,
             "transitions": self.transitions,

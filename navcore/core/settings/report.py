@@ -24,6 +24,7 @@ ViewName = Literal[
     "what_if",
     "broken",
     "study",
+    "compare_sides",
     "behaviors",
     "arrivals",
     "transitions",

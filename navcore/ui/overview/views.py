@@ -6,9 +6,11 @@ from navcore.charts.html_bars import finding_card
 from navcore.charts.overview import sessions_over_time
 from navcore.charts.studies import task_table
 from navcore.charts.trend import trend_diagram
+from navcore.core.settings.report import View
 from navcore.ui.overview.evidence import open_evidence
 from navcore.ui.shell import tab
 from navcore.ui.widgets import components, show, work
+from navcore.ui.widgets.pinning import pin_button
 from navcore.ui.widgets.session_table import counts_table
 
 _MOST_TASKS = 8
@@ -58,3 +60,4 @@ def broken() -> None:
             "Only errors that people met in a session are listed, not those of robots. Then left "
             "is counted among those who clicked there from a page of the site."
         )
+        pin_button(View(view="broken"))

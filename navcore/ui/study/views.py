@@ -6,6 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from navcore.charts.studies import MEASURES_KEY, sides_tables, task_table, turn_table
 from navcore.charts.task_graph import TaskGraph
 from navcore.core.output import table_csv
+from navcore.core.settings.report import View
 from navcore.core.wording import path_text
 from navcore.ui.shell import tab
 from navcore.ui.study import controls
@@ -13,6 +14,7 @@ from navcore.ui.widgets import components, show, work
 from navcore.ui.widgets.behavior_cards import clickable_cards
 from navcore.ui.widgets.binding import choice
 from navcore.ui.widgets.picked import Pick
+from navcore.ui.widgets.pinning import pin_button
 from navcore.ui.widgets.session_table import keep_ids_switch, session_table
 
 _MOST_TASKS, _MOST_SIDES, _MOST_NAMED = 40, 20, 12
@@ -31,6 +33,7 @@ def tasks(row: DeltaGenerator) -> str:
         show.download("Every attempt", lambda: table_csv(project.attempts()), "attempts.csv")
         keep_ids_switch("attempts")
     show.lines([line for line in project.how_read if " means " in line])
+    pin_button(View(view="study"))
     return study.sentence
 
 
@@ -53,6 +56,7 @@ def wrong_turns(row: DeltaGenerator) -> str:
     show.heading("First clicks")
     formats = {"share": "percent", "success": "percent", "clicks": "%.1f"}
     show.table(task.first_clicks().dropna(axis=1, how="all"), "first-clicks", formats)
+    pin_button(View(view="study", values=(task.name,)))
     return task.sentence
 
 
@@ -99,4 +103,5 @@ def side_by_side(row: DeltaGenerator) -> str:
         show.download(
             "The strategies", lambda: table_csv(sides.strategies_frame()), "strategies.csv"
         )
+    pin_button(View(view="compare_sides", by=attribute.value, values=(one.value, other.value)))
     return sides.sentence
