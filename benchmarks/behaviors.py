@@ -90,7 +90,7 @@ def against_fasterpam(folder: Path) -> None:
     )
 
 
-def halves_agree(project: navcore.Project, seed: int | None) -> float:
+def halves_agree(project: navcore.Project, seed: int | None, *, same_areas: bool) -> float:
     """Behaviors are found in each half, and label every session. Without a seed, by time.
 
     Returns the adjusted Rand index of the two labellings.
@@ -100,8 +100,8 @@ def halves_agree(project: navcore.Project, seed: int | None) -> float:
     order = order if seed is None else np.random.default_rng(seed).permutation(order)
     labellings = []
     for half in np.array_split(order, 2):
-        # Each half finds its own areas too.
-        group = navcore.load(sessions.select(np.sort(half))).behaviors()
+        defined = project.areas().defined if same_areas else ()
+        group = navcore.load(sessions.select(np.sort(half)), defined=defined).behaviors()
         labels = {path: str(group.classify(path)[0]) for path in set(sessions)}
         labellings.append([labels[path] for path in sessions])
     return adjusted_rand_index(*labellings)
@@ -126,16 +126,18 @@ def kinds_of_visit(folder: Path) -> None:
     def row(file: str) -> list[str]:
         project = navcore.load(PUBLIC_DATA / file)
         group, pages = project.behaviors(), project.changed(level="pages").behaviors()
-        at_random = [halves_agree(project, seed) for seed in range(10)]
+        halves = (
+            [halves_agree(project, seed, same_areas=same) for seed in (None, *range(10))]
+            for same in (True, False)
+        )
         return [
             file,
             f"{len(pages.behaviors)} explain {pages.coverage:.0%}",
             f"{len(group.behaviors)} explain {group.coverage:.0%}",
             f"{group.behaviors[0].share:.0%}",
             f"{least_focus(project):.0%}",
-            f"{halves_agree(project, None):.2f}",
-            f"{np.mean(at_random):.2f} ({min(at_random):.2f} to {max(at_random):.2f})",
+            *(f"{by_time:.2f}, {np.mean(at_random):.2f}" for by_time, *at_random in halves),
         ]
 
-    titles = ["Data", "Pages", "Areas", "Largest", "Least focus", "Halves by time", "Random halves"]
-    table(titles, map(row, ("nasa_19950801.tsv", "nasa-july-slices.log")))
+    titles = ["Data", "Pages", "Areas", "Largest", "Least focus", "Halves, same areas"]
+    table([*titles, "Halves, own areas"], map(row, ("nasa_19950801.tsv", "nasa-july-slices.log")))

@@ -14,7 +14,7 @@ from navcore.core.outcomes import success_of
 from navcore.core.privacy import is_harmless
 from navcore.core.sessions import Sessions
 from navcore.core.stats import Share
-from navcore.core.wording import duration, path_text, percent, times
+from navcore.core.wording import counted, duration, path_text, percent, times
 
 UNEXPLAINED, ONE_PAGE, LEFT_OUT = -1, -2, -3
 REMAINDERS = {UNEXPLAINED: "Unexplained", ONE_PAGE: "One-page visits", LEFT_OUT: "Failed attempts"}
@@ -127,10 +127,13 @@ class Behavior(Figures):
     # What its name is made of.
     landmarks: Path
     verb: str
+    # Whether another behavior has the same landmarks, so that its length must tell it apart.
+    has_a_namesake: bool = False
 
     @property
     def name(self) -> str:
-        return name_of(self.landmarks, self.verb)
+        length = f", in {counted(len(self.example.pages), 'view')}" * self.has_a_namesake
+        return name_of(self.landmarks, self.verb) + length
 
     @property
     def path_text(self) -> str:

@@ -1,6 +1,6 @@
 """What makes a path circuitous."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from navcore.core.wording import counted
 # A shorter way counts once so many of those who make the trip take it. A few strays, as from a
 # bookmark, a second tab or events out of order, are no route.
 _ROUTE_SHARE, _ROUTE_SESSIONS = 0.25, 3
+_NEEDLESS_CLICKS = 3
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,11 @@ class Detours:
     fewest_clicks: int | None
 
     @classmethod
-    def of(cls, path: Sequence[str], fewest_clicks: int | None) -> "Detours":
+    def of(cls, path: Sequence[str], fewest_clicks: Callable[[str, str], int | None]) -> "Detours":
         moves = without_repeats(path)
         backtracks = sum(page == earlier for page, earlier in zip(moves[2:], moves, strict=False))
-        return cls(len(moves) - 1, len(moves) - len(set(moves)), backtracks, fewest_clicks)
+        fewest = fewest_clicks(path[0], path[-1]) if len(moves) - 1 > _NEEDLESS_CLICKS else None
+        return cls(len(moves) - 1, len(moves) - len(set(moves)), backtracks, fewest)
 
     @property
     def reasons(self) -> list[str]:
@@ -36,7 +38,7 @@ class Detours:
         if self.revisits > self.backtracks:
             reasons.append(counted(self.revisits, "revisit"))
         if self.fewest_clicks and self.clicks >= max(
-            2 * self.fewest_clicks, self.fewest_clicks + 3
+            2 * self.fewest_clicks, self.fewest_clicks + _NEEDLESS_CLICKS
         ):
             reasons.append(f"{self.clicks} clicks where {self.fewest_clicks} would do")
         return reasons

@@ -52,6 +52,8 @@ def name_of(landmarks: Path, verb: str) -> str:
 
 
 def _in_words(step: str) -> str:
+    if step.endswith(" etc."):  # an area that is named after its two busiest pages
+        return _in_words(step.partition(", ")[0].removesuffix(" etc.").strip()) + " etc."
     if not step.startswith("/") or "?" in step:
         return shortened(unquote(step).replace("_", " "), _LONGEST_WORDS)
     parts = re.sub(r"(/index)?\.\w{2,5}$", "", unquote(step.removesuffix(ANY))).split("/")

@@ -1,5 +1,6 @@
 """Finding the canonical behaviors of one group, by either method."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 
@@ -24,6 +25,7 @@ from navcore.canonical.naming import landmarks_of_a_course, landmarks_of_a_path
 from navcore.canonical.site import Site
 from navcore.core.arrays import Bools, Floats, Ints, largest_first
 from navcore.core.distinct_paths import DistinctPaths, distinct_paths
+from navcore.core.errors import InputError
 from navcore.core.outcomes import FAILURE, SUCCESS, UNKNOWN
 from navcore.core.sessions import Sessions
 from navcore.core.settings.analysis import CanonicalSettings
@@ -91,15 +93,15 @@ class Search:
         order = largest_first(np.bincount(places[places >= 0], minlength=len(chosen)))
         ranks, labels = np.argsort(order), places.copy()
         labels[places >= 0] = ranks[places[places >= 0]]
-        paths = [canonical[place] for place in order]
+        paths, rows = [canonical[place] for place in order], np.sort(chosen)[order].tolist()
+        found = [
+            self._behavior(label, paths, np.flatnonzero(labels == label), row)
+            for label, row in enumerate(rows)
+        ]
+        uses = Counter(behavior.name for behavior in found)
         return BehaviorGroup(
             self.name,
-            tuple(
-                self._behavior(
-                    label, paths, np.flatnonzero(labels == label), int(np.sort(chosen)[place])
-                )
-                for label, place in enumerate(order)
-            ),
+            tuple(replace(one, has_a_namesake=uses[one.name] > 1) for one in found),
             self._others(labels),
             self.sessions,
             self._positions,
@@ -232,6 +234,8 @@ class Search:
 def sessions_behaving(site: Site, rule: Behaving) -> Ints:
     """The positions of the sessions that a card stands for."""
     own = rule.found_with
+    if max(rule.nearest, 0) >= len(rule.paths):
+        raise InputError(f"The segment that {rule.text} lacks its paths. A report leaves them out.")
     if own.reaching and not site.sessions.has_page(own.reaching):
         return np.empty(0, np.int64)
     groups = split_into_groups(site.sessions, own)

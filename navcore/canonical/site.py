@@ -87,8 +87,9 @@ class Site:
         """Why a path is circuitous. Empty if it is not, or if it is no path of clicks."""
         if self.areas or not self.sessions.in_click_order:
             return []
+        return Detours.of(path, self._fewest_clicks).reasons
+
+    def _fewest_clicks(self, origin: str, destination: str) -> int | None:
         if self.listed_links is None:
-            return Detours.of(
-                path, clicks_of_a_short_trip(self.sessions, path[0], path[-1])
-            ).reasons
-        return Detours.of(path, self.links.clicks_to(path[-1:])(path[0])).reasons
+            return clicks_of_a_short_trip(self.sessions, origin, destination)
+        return self.links.clicks_to([destination])(origin)

@@ -58,7 +58,7 @@ def _sides_of(task: TaskSides, sides: Sides) -> str:
         for use in task.strategies
     )
     return (
-        f'<div class="sides"><div class="headline"><strong>{escape(task.name)}</strong>'
+        f'<div class="task-sides"><div class="headline"><strong>{escape(task.name)}</strong>'
         f'<span class="facts">{difference}</span></div>'
         + _measures_table(list(zip(sides.names, task.measures, strict=True)), sides.attribute)
         + _table(["Strategy", *sides.names], uses)
@@ -118,7 +118,7 @@ def turn_table(task: Task, who: Sequence[str] = ()) -> str:
             escape(readable(turn.text)),
             f"{_bar(turn.harmed, RED if turn.verdict == 'clear' else GREY)} {turn.harm_text}",
             f"{_bar(turn.others, GREY)} {turn.others.hits:,} of {turn.others.total:,}",
-            f"<b>wrong turn</b> <small>p = {turn.p_value:.1g}</small>"
+            f"<b>wrong turn</b> <small>{_p_text(turn.p_value)}</small>"
             if turn.verdict == "clear"
             else turn.verdict,
             *(f'<span class="who">{escape(names)}</span>' for names in who[place : place + 1]),
@@ -133,3 +133,7 @@ def turn_table(task: Task, who: Sequence[str] = ()) -> str:
         *["Who"] * bool(who),
     ]
     return _table(titles, rows) if rows else ""
+
+
+def _p_text(p_value: float) -> str:
+    return "p &lt; 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"

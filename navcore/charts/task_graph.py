@@ -41,10 +41,9 @@ class TaskGraph:
                 break
             self.clicks[click] = clicks[click]
             pages.update(click)
-        for (page, to), count in clicks.most_common():
-            is_stuck = not any(page == source for source, _ in self.clicks)
-            if {page, to} <= pages and is_stuck and count >= _RAREST_CLICK / 2 * len(own):
-                self.clicks[page, to] = count
+        # A page with no arrow out must not look like a dead end if people go on from it.
+        drawn = {page for page, _ in self.clicks}
+        self._scatters = Counter(page for page, _ in clicks if page not in drawn)
         self.share_shown = sum(self.clicks.values()) / max(clicks.total(), 1)
         self.pages = sorted(pages, key=lambda p: (p != first, depths[p] / self._visits[p], p))
         weights = {click: count**0.5 for click, count in self.clicks.items()}
@@ -63,7 +62,7 @@ class TaskGraph:
 
     @property
     def key_text(self) -> str:
-        names = {BLUE: "Blue", GREY: "Grey", RED: "Red"}
+        names = {BLUE: "Blue", GREY: "Grey", RED: "Orange"}
         return " ".join(f"{names[colour]}: {meaning}." for colour, meaning in self.key.items())
 
     @property
@@ -113,7 +112,11 @@ class TaskGraph:
             subtitle = turn.harm_text
         elif own.yardstick == "shortest by links" and own.clicks_from.get(page):
             subtitle = f"{counted(own.clicks_from[page], 'click')} to go"
-        note = f"{visits:,} · {failures:,} fail here" if failures else counted(visits, "attempt")
+        note = counted(visits, "attempt")
+        if failures:
+            note = f"{visits:,} · {failures:,} fail here"
+        elif self._scatters[page] and not is_target:
+            note = f"{visits:,} · on to {counted(self._scatters[page], 'page')}"
         colour = GREEN if is_target else RED if turn else GREY
         return Box(
             None,

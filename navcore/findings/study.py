@@ -21,7 +21,7 @@ def study_findings(study: Study) -> list[Finding]:
         finding
         for task in study.tasks
         for finding in (
-            *_hard(task, study),
+            *_hard(task),
             *(_wrong_turn(task, turn) for turn in task.turns.clear),
             *_failing_strategies(task),
         )
@@ -44,10 +44,9 @@ def _named(task: Task) -> str:
     return f"“{shortened(task.name, _LONGEST_NAME)}”"
 
 
-def _hard(task: Task, study: Study) -> Iterator[Finding]:
-    own, everyone = task.measures.success, study.success
+def _hard(task: Task) -> Iterator[Finding]:
+    own = task.measures.success
     if own.total and own.interval[1] < _USUAL_SUCCESS:
-        rest = Share(everyone.hits - own.hits, everyone.total - own.total)
         ends = task.site.sessions.exits[task.positions[task.attempts.outcomes == FAILURE]]
         page, there = task.site.sessions.pages[np.bincount(ends).argmax()], np.bincount(ends).max()
         yield Finding(
@@ -60,8 +59,8 @@ def _hard(task: Task, study: Study) -> Iterator[Finding]:
             cost="",
             what_to_check=f"Of the {len(ends):,} who fail, {there:,} stop on {page}.",
             sessions_affected=len(ends),
-            measure="Share of attempts that succeed",
-            bars={"this task": own} | ({"the other tasks": rest} if rest.total else {}),
+            measure="Share of the attempts with a known outcome",
+            bars={"fail": Share(len(ends), own.total), "succeed": own},
             page=page,
             segment={"task": task.name},
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
@@ -29,6 +30,23 @@ class StudyAnalyses(BehaviorAnalyses):
     def has_tasks(self) -> bool:
         """Whether `study` has an answer. Outcomes without a task column are those of one task."""
         return bool(self._task_by or self.sessions.outcomes is not None)
+
+    @property
+    def goal(self) -> str:
+        """As for a site. Where the segment holds one task, that task's target."""
+        if self.settings.report.goal or not self.selected.is_study:
+            return super().goal
+        tasks = (
+            self._study("task").tasks if len(self.selected.attributes["task"].values) == 1 else []
+        )
+        targets = (page for task in tasks for page in task.attempts.targets)
+        return next(filter(self.sessions.has_page, targets), "")
+
+    @property
+    def goal_note(self) -> str:
+        if self.selected.is_study and self.goal and not self.settings.report.goal:
+            return f"The goal is the task's target, {self.goal}."
+        return super().goal_note
 
     def study(self) -> Study:
         """How each task went.
@@ -171,7 +189,17 @@ class StudyAnalyses(BehaviorAnalyses):
 
         def given(name: str) -> TaskSettings:
             task = next((t for t in self.settings.study.tasks if t.name == name), None)
-            return task or TaskSettings(name=name)
+            if not task:
+                return TaskSettings(name=name)
+            return task.changed(
+                targets=[*map(named, task.targets)], route=[*map(named, task.route)]
+            )
+
+        def named(page: str) -> str:
+            """Ids or page rules may have grouped it since. Nobody need have seen it."""
+            with suppress(InputError):
+                return self.page(page)
+            return page
 
         def analyse() -> Study:
             sessions = replace(

@@ -1,4 +1,4 @@
-"""What is left of the records once the rules have run. It identifies no visitor."""
+"""What is left of the records once the rules have run. It holds no address or agent."""
 
 from dataclasses import dataclass, field
 from typing import Literal

@@ -74,6 +74,9 @@ class Task(Result):
             )
         origin = "as set" if named_targets(self.given) else "taken from where attempts end"
         target = f"Target: {listed(own.targets, 'or')} ({origin})."
+        named = dict.fromkeys([*self.given.targets, *self.given.route])
+        if unseen := [page for page in named if not any(page in path for path in own.paths)]:
+            target += f" No attempt sees {listed(unseen, 'or')}."
         start = self.site.sessions.pages[
             np.bincount(self.site.sessions.entries[self.positions]).argmax()
         ]

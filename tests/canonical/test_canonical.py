@@ -219,8 +219,11 @@ def test_alignments_and_detours():
         assert sum(s.edit != "same" for s in steps) == edit_distance("abcde", path)
     clicks = Links(Sessions.from_paths([list("abacdef"), list("af")])).clicks_to(["f", "nowhere"])
     assert [clicks(page) for page in ("a", "b", "d", "nowhere")] == [1, 2, 2, None]
-    assert Detours.of("abacdef", 1).reasons == ["1 backtrack", "6 clicks where 1 would do"]
-    assert Detours.of("cde", 2).reasons == []
+    assert Detours.of("abacdef", lambda *_: 1).reasons == [
+        "1 backtrack",
+        "6 clicks where 1 would do",
+    ]
+    assert Detours.of("cde", lambda *_: 2).reasons == []
 
 
 def test_the_map_keeps_distances_that_fit_a_plane():

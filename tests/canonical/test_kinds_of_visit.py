@@ -148,10 +148,15 @@ def test_the_kinds_of_visit_at_nasa(public):
     assert not any("(rest of the site)" in behavior["pages"] for behavior in group["behaviors"])
     project = navcore.load(file)
     assert least_focus(project) > 0.6
-    assert min(halves_agree(project, seed) for seed in (None, 0, 1)) > 0.6
+    assert min(halves_agree(project, seed, same_areas=True) for seed in (None, 0, 1)) > 0.65
 
 
 def test_the_direct_way_to_a_purchase_is_not_circuitous(public):
     group = navcore.load(public("ecom.csv.gz")).behaviors()
     (buying,) = (one for one in group.behaviors if one.pages[-1] == "purchase")
     assert (len(buying.pages), group.detours(buying)) == (7, [])
+
+
+def test_behaviors_with_the_same_landmarks_get_names_of_their_own():
+    group = navcore.load(Sessions.from_paths([["/news"] * 2] * 9 + [["/news"] * 8] * 8)).behaviors()
+    assert [one.name for one in group.behaviors] == [f"Stay on news, in {n} views" for n in (2, 8)]

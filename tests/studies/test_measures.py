@@ -2,6 +2,7 @@
 
 import json
 import math
+import random
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,6 +13,7 @@ from scipy import stats
 
 import navcore
 from navcore import InputError, Sessions
+from navcore.charts.task_graph import TaskGraph
 
 FILES = Path(__file__).with_name("files")
 # Each step takes ten seconds, but for P2, who takes twenty.
@@ -83,6 +85,7 @@ def test_without_outcomes_a_target_that_is_set_decides_success():
     assert project.study().to_frame()["success"].isna().all()
     (task,) = project.with_task("Find T", targets=["T", "never seen"]).study().tasks
     assert task.measures.success == (3, 6)
+    assert "No attempt sees never seen." in task.target_note
     assert sum(kind.success.hits for kind in task.strategies.kinds) == 3
 
 
@@ -186,3 +189,36 @@ def test_asteroid_to_viking(public):
     )
     assert task.measures.directness.hits == sum("<" not in g and len(g) == len({*g}) for g in own)
     assert [turn.text for turn in task.turns.clear] == ["Norse_mythology → Thor"]
+
+
+def test_a_tasks_target_is_its_goal():
+    project = navcore.load(FILES / "plain.csv")
+    returns = project.changed(attributes={"task": ["Return an item"]})
+    assert (project.goal, returns.goal, returns.goal_rate) == ("", "/returns", (14, 24))
+    assert returns.with_task("Return an item", targets=["/help"]).goal == "/help"
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_small_study_adds_up_and_can_be_drawn(seed):
+    rng = random.Random(seed)
+    size, longest = rng.randint(1, 30), rng.randint(1, 8)
+    paths = [rng.choices("abcde"[: longest + 1], k=rng.randint(1, longest)) for _ in range(size)]
+    outcomes = rng.choices(rng.choice([["yes", "no", ""], ["no"], [""]]), k=size)
+    project = navcore.load(
+        Sessions.from_paths(paths, {"task": rng.choices("TU", k=size), "success": outcomes})
+    )
+    project = project.with_links([("a", "b"), ("b", "c"), ("d", "e")]) if seed % 2 else project
+    study = project.study()
+    json.dumps([study.to_dict(), project.findings().to_dict()], allow_nan=False)
+    assert study.success == (outcomes.count("yes"), size - outcomes.count(""))
+    for task in study.tasks:
+        assert (
+            sum(kind.sessions for kind in task.strategies.kinds)
+            == task.first_clicks()["attempts"].sum()
+            == len(task.to_frame())
+        )
+        assert not (task.attempts.extra_clicks < 0).any()
+        for click, count in TaskGraph(task).clicks.items():
+            assert len(task.clicking(*click)) == count
+        ElementTree.fromstring(task.plot("figure").body)
+        assert "<svg" in task.strategies.plot("page graph").body

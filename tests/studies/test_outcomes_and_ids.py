@@ -153,3 +153,11 @@ def test_a_session_keeps_its_number_in_any_segment(tmp_path):
     tables = part.behaviors().to_frame(), part.coding_sheet(), part.to_frame()
     for table in (*tables, exported.rename(columns={"id:participant": "participant"})):
         assert set(zip(table["session"], table["participant"], strict=True)) == expected
+
+
+@pytest.mark.parametrize(
+    ("column", "tasks"), [("task_id", 3), ("Task Name", 3), ("task_title", 300)]
+)
+def test_a_task_column_makes_a_study_unless_each_user_has_their_own(column, tasks):
+    rows = "".join(f"u{n},write to n{n % tasks}@example.org,/a\n" for n in range(300))
+    assert load_texts(f"user,{column},page\n{rows}").sessions.is_study == (tasks == 3)

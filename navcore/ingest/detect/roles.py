@@ -67,6 +67,7 @@ _VALUES_BY_NAME = {
 # Where these say what a record is, most records have them. Otherwise they are some event's own.
 _OF_EVERY_RECORD = ("status", "method", "request", "step")
 _OF_REQUESTS = ("query", "user", "bytes", "purpose", "destination", "content type")
+_MOST_TASKS = 200
 _WITH_STAND_INS = ("visitor", "address", "step", "purpose")
 
 
@@ -166,6 +167,8 @@ def _fits(role: str, column: pl.Series) -> bool:
     if role in _OF_EVERY_RECORD and column.null_count() * 2 > len(column):
         return False
     if role in ("task", "outcome", "count") and is_nested(column.name):
+        return False
+    if role == "task" and column.n_unique() > _MOST_TASKS:  # the users' own, as in a to-do list
         return False
     if role in ("visitor", "session"):
         is_flag = plain(column.name) in ("trial", "member") and set(sample_of(column)) == {"0", "1"}
