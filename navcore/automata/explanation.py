@@ -120,20 +120,7 @@ def _by_score(
 ) -> tuple[list[Comparison], bool]:
     work = learner.work
     visits = work.states["visits"][tried]
-    factors = np.array(
-        [
-            compatibility.log_bayes_factor(
-                work.states,
-                work.edges,
-                work.buckets,
-                work.edge_priors,
-                work.ending_priors,
-                state,
-                candidate,
-            )
-            for state in tried
-        ]
-    )
+    factors = np.array([inspection.score(work, state, candidate) for state in tried])
     scores = factors + np.log(visits / visits.sum())
     order = sorted(range(len(tried)), key=lambda place: (tried[place] != target, -scores[place]))
     comparisons = []

@@ -8,7 +8,7 @@ import numpy as np
 
 from navcore.automata.automaton import Automaton
 from navcore.automata.initial import InitialAutomaton, initial_automaton
-from navcore.automata.kernels import graph, loop
+from navcore.automata.kernels import graph, loop, search
 from navcore.automata.kernels.queue import Queue
 from navcore.automata.kernels.statistics import BAYES_FACTOR, HOEFFDING, PROPORTIONS, MergeTest
 from navcore.core.arrays import Ints, Structs, offsets_of
@@ -61,10 +61,11 @@ class Learner:
         self.initial = initial
         self.settings = settings
         self.test = _merge_test(settings)
-        self.work = _workspace(initial, with_priors=self.test.kind == BAYES_FACTOR)
+        self.work = _workspace(initial, anchored=self.test.kind == BAYES_FACTOR)
         self.trace = np.empty(len(initial), loop.DECISION) if decided is None else decided.copy()
         self._decided = 0 if decided is None else len(decided)
-        self.step = loop.run(self.work, self.test, self.trace, 0, 0, 0, _SLICE)
+        self.step = 0
+        self._run(0)
 
     @property
     def candidate(self) -> int | None:
@@ -76,13 +77,19 @@ class Learner:
         handled = 0
         while self.step < until and self.candidate is not None:
             begun = self.step
-            self.step = loop.run(
-                self.work, self.test, self.trace, begun, self._decided, until, _SLICE
-            )
+            self._run(until)
             steps = self.trace[begun : self.step]
             handled += int(np.maximum(steps["removed"], 1).sum())
             total = len(self.initial) - 1
             progress(handled / total, f"Merging states: {handled:,} of {total:,} decided")
+
+    def _run(self, until: int) -> None:
+        work, pages = self.work, len(self.initial.pages)
+        self.work = work._replace(
+            settled=search.with_room(work.settled, work.states, work.edges, pages)
+        )
+        test = None if self.test.kind == BAYES_FACTOR else self.test
+        self.step = loop.run(self.work, test, self.trace, self.step, self._decided, until, _SLICE)
 
     def alive(self) -> Ints:
         """The states that are left, in the order of their shortest prefixes."""
@@ -124,7 +131,7 @@ def _merge_test(settings: AutomatonSettings) -> MergeTest:
     return MergeTest(HOEFFDING, alpha, math.sqrt(math.log(2 / alpha) / 2))
 
 
-def _workspace(start: InitialAutomaton, *, with_priors: bool) -> loop.Workspace:
+def _workspace(start: InitialAutomaton, *, anchored: bool) -> loop.Workspace:
     states, edges = np.empty(len(start), graph.STATE), np.empty(len(start.counts), graph.EDGE)
     buckets = np.full(1 << len(edges).bit_length(), graph.NONE, np.int32)
     graph.fill(
@@ -144,7 +151,8 @@ def _workspace(start: InitialAutomaton, *, with_priors: bool) -> loop.Workspace:
         edges,
         buckets,
         Queue(np.zeros(1, np.int64), *(np.empty(len(states), kind) for kind in ("i4", "i8", "i4"))),
+        search.empty_index(len(states), len(states) + 1 if anchored else search.UNINDEXED_STATES),
         np.full((len(start.pages) + 1, 2), graph.NONE, np.int64),
         np.empty((len(states), 2), np.int64),
-        *(start.priors if with_priors else (np.empty(0), np.empty(0))),
+        *(start.priors if anchored else (np.empty(0), np.empty(0))),
     )

@@ -9,9 +9,11 @@ from helpers import first_order_sessions, random_chain, walk_chain
 from scipy.stats import fisher_exact
 
 import navcore
+from benchmarks import traffic
 from navcore import Sessions
 from navcore.automata.initial import initial_automaton
-from navcore.automata.learner import Learner, learn_from
+from navcore.automata.kernels import search, statistics
+from navcore.automata.learner import Learner, _merge_test, learn_from
 from navcore.automata.naming import StateNames
 from navcore.core.settings.analysis import AutomatonSettings
 from navcore.core.settings.models import AUTOMATON_NAMES
@@ -51,7 +53,9 @@ def random_sample(rng):
 
 
 @pytest.mark.parametrize("model", ["alergia", "alergia-proportions", "hpa", "hpa-proportions"])
-def test_agrees_with_the_oracle(model):
+@pytest.mark.parametrize("unindexed", [2, search.UNINDEXED_STATES])
+def test_agrees_with_the_oracle(model, unindexed, monkeypatch):
+    monkeypatch.setattr(search, "UNINDEXED_STATES", unindexed)
     sizes = set()
     for seed in range(200):
         rng = random.Random(seed)
@@ -71,6 +75,33 @@ def test_anchored_agrees_with_the_oracle():
         assert described(automaton) == oracle.anchored(paths), seed
         with_split_pages += len(automaton) > len(automaton.pages) + 1
     assert 30 < with_split_pages < 120
+
+
+@pytest.mark.parametrize("model", ["alergia", "alergia-proportions"])
+def test_the_index_rules_out_only_what_the_test_rejects(model):
+    rng, ruled_out = random.Random(0), 0
+    different = oracle.hoeffding if model == "alergia" else oracle.proportions
+    for _ in range(6000):
+        alpha = rng.choice([1e-4, 0.01, 0.05, 0.25, 0.5, 0.9, 1.0])
+        n1, n2 = (round(300 ** rng.random()) for _ in range(2))
+        f2 = rng.choice([1, n2, rng.randint(1, n2)])
+        test = _merge_test(AutomatonSettings(model=model, alpha=alpha))
+        a, b, c = statistics.least_count(test, n2, f2)
+        if (f1 := math.ceil(a * n1 + b * math.sqrt(n1) + c) - 1) >= 0:
+            ruled_out += 1
+            for count in (f1, rng.randint(0, f1)):
+                assert different(n1, n2, count, f2, alpha), (alpha, n1, count, n2, f2)
+    assert ruled_out > 1000
+
+
+@pytest.mark.parametrize("model", ["alergia", "alergia-proportions", "hpa-proportions"])
+def test_the_index_changes_no_decision_where_pages_share_its_rows(model, monkeypatch):
+    sessions = traffic.sessions(1500, 700, 5)
+    start, settings = initial_automaton(sessions, model), AutomatonSettings(model=model, alpha=0.9)
+    indexed = learn_from(start, settings)
+    assert len(indexed.automaton) > search.UNINDEXED_STATES
+    monkeypatch.setattr(search, "UNINDEXED_STATES", len(start) + 1)
+    assert np.array_equal(indexed.trace, learn_from(start, settings).trace)
 
 
 def test_the_oracles_exact_test_is_fishers():

@@ -10,13 +10,13 @@ from navcore.automata.kernels.statistics import (
     differ,
 )
 from navcore.core.arrays import Floats, Ints, Structs
-from navcore.core.compiled import lean_kernel
+from navcore.core.compiled import inner_kernel
 
 AGREE, ENDING = -2, -1
 PRIOR_STRENGTH = 30.0
 
 
-@lean_kernel
+@inner_kernel
 def first_difference(
     states: Structs,
     edges: Structs,
@@ -71,7 +71,7 @@ def first_difference(
     return AGREE, rows - 1
 
 
-@lean_kernel
+@inner_kernel
 def log_bayes_factor(
     states: Structs,
     edges: Structs,
@@ -99,7 +99,7 @@ def log_bayes_factor(
     return score - _log_gain(PRIOR_STRENGTH, left["visits"], right["visits"])
 
 
-@lean_kernel
+@inner_kernel
 def _log_gain(prior: float, known: int, new: int) -> float:
     """log of the rising factorial (prior + known)^new over prior^new."""
     if known == 0 or new == 0:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from navcore.automata.kernels.compatibility import first_difference
+from navcore.automata.kernels.compatibility import first_difference, log_bayes_factor
 from navcore.automata.kernels.graph import NONE, find_edge
 from navcore.automata.kernels.loop import Workspace
 from navcore.automata.kernels.statistics import MergeTest
@@ -34,3 +34,16 @@ def compare(work: Workspace, test: MergeTest, settled: int, candidate: int) -> t
 def successor(work: Workspace, state: int, page: int) -> int:
     edge = find_edge(work.states, work.edges, work.buckets, state, page)
     return NONE if edge == NONE else work.states[work.edges[edge]["target"]]["home"]
+
+
+@kernel
+def score(work: Workspace, settled: int, candidate: int) -> float:
+    return log_bayes_factor(
+        work.states,
+        work.edges,
+        work.buckets,
+        work.edge_priors,
+        work.ending_priors,
+        settled,
+        candidate,
+    )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from navcore.automata.kernels.compatibility import AGREE, first_difference, log_bayes_factor
+from navcore.automata.kernels.compatibility import log_bayes_factor
 from navcore.automata.kernels.graph import (
     CANDIDATE,
     GONE,
@@ -17,9 +17,10 @@ from navcore.automata.kernels.graph import (
     find_edge,
 )
 from navcore.automata.kernels.queue import Queue, drop_first, enqueue
-from navcore.automata.kernels.statistics import BAYES_FACTOR, MergeTest, differ
+from navcore.automata.kernels.search import Index, first_compatible, note_count, note_visits
+from navcore.automata.kernels.statistics import MergeTest
 from navcore.core.arrays import Floats, Ints, Structs
-from navcore.core.compiled import lean_kernel
+from navcore.core.compiled import inner_kernel, lean_kernel
 
 PROMOTE_BELOW = -8.0
 
@@ -32,6 +33,7 @@ class Workspace(NamedTuple):
     edges: Structs
     buckets: Ints
     queue: Queue
+    settled: Index
     # The first and last settled state of each group: one group a page if anchored, else one in all.
     groups: Ints
     pairs: Ints
@@ -42,7 +44,7 @@ class Workspace(NamedTuple):
 @lean_kernel
 def run(
     work: Workspace,
-    test: MergeTest,
+    test: MergeTest | None,
     trace: Structs,
     step: int,
     decided: int,
@@ -51,21 +53,23 @@ def run(
 ) -> int:
     """Take steps from `step` on, and return the number of the next one.
 
-    Stops at `until`, when no candidate is left, or after about `budget` comparisons. Steps before
-    `decided` repeat what `trace` holds instead of testing again.
+    Stops at `until`, when no candidate is left, when the index is full, or after about `budget`
+    comparisons. Steps before `decided` repeat what `trace` holds instead of testing again. The
+    anchored learner has no `test`, which spares it the wait for Alergia's to compile.
     """
     states, queue = work.states, work.queue
-    anchored = test.kind == BAYES_FACTOR
+    anchored = test is None
     if states[0]["role"] == UNTOUCHED:
-        _settle(work, 0, anchored)
+        _settle(work, states[0]["home"], anchored)
     while step < until and queue.size[0] > 0 and budget > 0:
         candidate, decision = queue.members[0], trace[step]
         if step >= decided:
-            target, effort = (
-                _best_scoring(work, candidate)
-                if anchored
-                else _first_compatible(work, test, candidate)
-            )
+            if test is None:
+                target, effort = _best_scoring(work, candidate)
+            else:
+                target, effort = first_compatible(
+                    states, work.edges, work.buckets, work.pairs, work.settled, test, candidate
+                )
             decision["candidate"], decision["target"] = candidate, target
             decision["visits"], decision["removed"] = states[candidate]["visits"], 0
             budget -= effort
@@ -75,61 +79,12 @@ def run(
         else:
             decision["removed"] = _fold(work, decision["target"], candidate, anchored)
         step += 1
+        if work.settled.size[0] == work.settled.counts.shape[1]:
+            break
     return step
 
 
-@lean_kernel
-def _first_compatible(work: Workspace, test: MergeTest, candidate: int) -> tuple[int, int]:
-    states, edges, buckets, pairs = work.states, work.edges, work.buckets, work.pairs
-    # Nearly every rejection is over the candidate's busiest page, so that one is tested first.
-    visits, busiest = states[candidate]["visits"], states[candidate]["first_edge"]
-    while busiest != NONE and edges[busiest]["count"] < states[candidate]["largest_count"]:
-        busiest = edges[busiest]["next"]
-    page = NONE if busiest == NONE else edges[busiest]["page"]
-    count = states[candidate]["ends"] if busiest == NONE else edges[busiest]["count"]
-    settled, effort = work.groups[0, 0], 0
-    while True:
-        settled, skipped = _next_plausible(
-            states, edges, buckets, test, settled, page, visits, count
-        )
-        effort += skipped
-        if settled == NONE:
-            return settled, effort
-        differing, row = first_difference(states, edges, buckets, pairs, test, settled, candidate)
-        effort += row + 1
-        if differing == AGREE:
-            return settled, effort
-        settled = states[settled]["link"]
-
-
-@lean_kernel
-def _next_plausible(
-    states: Structs,
-    edges: Structs,
-    buckets: Ints,
-    test: MergeTest,
-    settled: int,
-    page: int,
-    visits: int,
-    count: int,
-) -> tuple[int, int]:
-    """The first settled state from here on that agrees with `count` of `visits` going to `page`."""
-    skipped = 0
-    while settled != NONE:
-        state, own = states[settled], 0
-        if page == NONE:
-            own = state["ends"]
-        else:
-            edge = find_edge(states, edges, buckets, settled, page)
-            own = 0 if edge == NONE else edges[edge]["count"]
-        if not differ(test, state["visits"], own, visits, count):
-            break
-        settled = state["link"]
-        skipped += 1
-    return settled, skipped
-
-
-@lean_kernel
+@inner_kernel
 def _best_scoring(work: Workspace, candidate: int) -> tuple[int, int]:
     states, edges, buckets = work.states, work.edges, work.buckets
     settled = work.groups[states[candidate]["page"] + 1, 0]
@@ -149,7 +104,7 @@ def _best_scoring(work: Workspace, candidate: int) -> tuple[int, int]:
     return best, effort
 
 
-@lean_kernel
+@inner_kernel
 def _settle(work: Workspace, state: int, anchored: bool) -> None:
     states, edges, groups = work.states, work.edges, work.groups
     states[state]["role"], states[state]["link"] = SETTLED, NONE
@@ -159,18 +114,22 @@ def _settle(work: Workspace, state: int, anchored: bool) -> None:
     else:
         states[groups[group, 1]]["link"] = state
     groups[group, 1] = state
+    index, place = work.settled, work.settled.size[0]
+    index.members[place], index.places[state], index.size[0] = state, place, place + 1
+    if len(index.counts):
+        note_visits(index.counts, place, states[state]["visits"], states[state]["ends"])
     edge = states[state]["first_edge"]
     while edge != NONE:
+        if len(index.counts):
+            note_count(index.counts, place, edges[edge]["page"], edges[edge]["count"])
         if states[edges[edge]["target"]]["role"] == UNTOUCHED:
             enqueue(work.queue, states, edges[edge]["target"], anchored)
         edge = edges[edge]["next"]
 
 
-@lean_kernel
+@inner_kernel
 def _fold(work: Workspace, target: int, candidate: int, anchored: bool) -> int:
-    """Merge the candidate into the target,
-    then every pair that must follow to stay deterministic.
-    """
+    """Merge the candidate into the target, and every pair that determinism then asks for."""
     states, edges, buckets, pairs, queue = (
         work.states,
         work.edges,
@@ -178,6 +137,7 @@ def _fold(work: Workspace, target: int, candidate: int, anchored: bool) -> int:
         work.pairs,
         work.queue,
     )
+    indexed, places = work.settled.counts, work.settled.places
     pairs[0, 0], pairs[0, 1] = target, candidate
     pending, removed = 1, 0
     # First in, first out: the processor can then fetch the next pair while it waits for this one.
@@ -191,6 +151,9 @@ def _fold(work: Workspace, target: int, candidate: int, anchored: bool) -> int:
         keeper["rank"] = min(keeper["rank"], leaver["rank"])
         if keeper["role"] == CANDIDATE:
             enqueue(queue, states, kept, anchored)
+        is_indexed = len(indexed) > 0 and keeper["role"] == SETTLED
+        if is_indexed:
+            note_visits(indexed, places[kept], keeper["visits"], keeper["ends"])
         edge = leaver["first_edge"]
         while edge != NONE:
             following, child = edges[edge]["next"], edges[edge]["target"]
@@ -207,5 +170,8 @@ def _fold(work: Workspace, target: int, candidate: int, anchored: bool) -> int:
                     edges[twin]["target"] = states[edges[twin]["target"]]["home"]
                     pairs[pending, 0], pairs[pending, 1] = edges[twin]["target"], child
                     pending += 1
+            if is_indexed:
+                own = edges[edge if twin == NONE else twin]
+                note_count(indexed, places[kept], own["page"], own["count"])
             edge = following
     return removed

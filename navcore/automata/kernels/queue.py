@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from navcore.automata.kernels.graph import CANDIDATE
 from navcore.core.arrays import Ints, Structs
-from navcore.core.compiled import inlined, lean_kernel
+from navcore.core.compiled import inlined, inner_kernel
 
 
 class Queue(NamedTuple):
@@ -22,7 +22,7 @@ def _put(members: Ints, keys: Ints, places: Ints, place: int, state: int, key: i
     members[place], keys[place], places[state] = state, key, place
 
 
-@lean_kernel
+@inner_kernel
 def enqueue(queue: Queue, states: Structs, state: int, busiest_first: bool) -> None:
     """Add a state, or move it up if it is a candidate already."""
     size, members, keys, places = queue
@@ -38,7 +38,7 @@ def enqueue(queue: Queue, states: Structs, state: int, busiest_first: bool) -> N
     _put(members, keys, places, place, state, key)
 
 
-@lean_kernel
+@inner_kernel
 def drop_first(queue: Queue) -> None:
     size, members, keys, places = queue
     size[0] -= 1

@@ -3,12 +3,14 @@
 import math
 from typing import NamedTuple
 
-from navcore.core.compiled import inlined, lean_kernel
+from navcore.core.compiled import inlined, inner_kernel
 
 HOEFFDING, PROPORTIONS, BAYES_FACTOR = 0, 1, 2
 _SMALLEST_EXPECTED_COUNT = 5
 # A p-value that equals alpha but for rounding is not below it.
 _ROUNDING = 1 - 1e-9
+# Room for rounding in a bound that is used in single precision.
+_SAFETY = 0.999
 
 
 class MergeTest(NamedTuple):
@@ -18,7 +20,7 @@ class MergeTest(NamedTuple):
     critical: float
 
 
-@lean_kernel
+@inner_kernel
 def hoeffding_bound(test: MergeTest, n1: int, n2: int) -> float:
     return test.critical * (1 / math.sqrt(n1) + 1 / math.sqrt(n2))
 
@@ -36,7 +38,7 @@ def differ(test: MergeTest, n1: int, f1: int, n2: int, f2: int) -> bool:
     return _fisher_rejects(test.alpha * _ROUNDING, n1, f1, n2, f2)
 
 
-@lean_kernel
+@inner_kernel
 def could_differ_from_none(test: MergeTest, n1: int, most: int, n2: int) -> bool:
     """False only if no count up to `most` out of n1 differs from none out of n2."""
     if most == 0:
@@ -47,14 +49,48 @@ def could_differ_from_none(test: MergeTest, n1: int, most: int, n2: int) -> bool
     return _z_exceeds(test, n1, most, n2, 0) or n2 * most > (1 - test.alpha) * (n1 + 1)
 
 
-@lean_kernel
+@inner_kernel
+def least_count(test: MergeTest, n2: int, f2: int) -> tuple[float, float, float]:
+    """(a, b, c) such that f1 out of n1 differs from f2 out of n2 if f1 < a n1 + b sqrt(n1) + c."""
+    if test.kind == HOEFFDING:
+        return _SAFETY * f2 / n2 - test.critical / math.sqrt(n2), -test.critical, 0.0
+    share = _least_pooled_share(test, n2, f2)
+    return share, 0.0, share * n2 - f2
+
+
+@inner_kernel
+def _least_pooled_share(test: MergeTest, n2: int, f2: int) -> float:
+    """The proportions test rejects f2 out of n2 wherever the pooled share is below this."""
+    alpha = _SAFETY * test.alpha
+    if f2 == 1:  # the p-value is at most the expected count, as long as none is likelier than one
+        return min(alpha, _SAFETY * 0.5) / n2
+    log_ways = math.lgamma(n2 + 1) - math.lgamma(f2 + 1) - math.lgamma(n2 - f2 + 1)
+    # From one above its mean, the hypergeometric tail is within the binomial (Hoeffding, 1956).
+    low, high = 0.0, (f2 - 1) / n2
+    for _ in range(7):
+        share = (low + high) / 2
+        mean, falling = n2 * share, (n2 - f2) / (f2 + 1) * share / (1 - share)
+        term = math.exp(log_ways + f2 * math.log(share) + (n2 - f2) * math.log(1 - share))
+        # Tables below the mode may be as unlikely as this one, unless none is likely enough.
+        p_value = term / (1 - falling) + (
+            0 if mean <= 1 - test.alpha else (mean + 1) * term / (1 - falling)
+        )
+        z_rejects = (f2 - mean) ** 2 > test.critical**2 * mean * (1 - share)
+        if p_value < alpha and (z_rejects or mean <= _SMALLEST_EXPECTED_COUNT):
+            low = share
+        else:
+            high = share
+    return _SAFETY * low
+
+
+@inner_kernel
 def _z_exceeds(test: MergeTest, n1: int, f1: int, n2: int, f2: int) -> bool:
     pooled = (f1 + f2) / (n1 + n2)
     variance = pooled * (1 - pooled) * (1 / n1 + 1 / n2)
     return (f1 / n1 - f2 / n2) ** 2 > test.critical**2 * variance
 
 
-@lean_kernel
+@inner_kernel
 def _fisher_rejects(alpha: float, n1: int, f1: int, n2: int, f2: int) -> bool:
     """Whether the tables no likelier than the observed one have a total probability below alpha."""
     total, hits = n1 + n2, f1 + f2
@@ -70,6 +106,8 @@ def _fisher_rejects(alpha: float, n1: int, f1: int, n2: int, f2: int) -> bool:
     observed = 1.0
     for x in range(seen):
         observed *= (drawn - x) * (hits - x) / ((x + 1) * (rest + x + 1))
+    if observed * (1 - hits / (total - drawn + 1)) ** drawn > alpha:  # and so is this one
+        return False
     term, everything, as_extreme = 1.0, 0.0, 0.0
     for x in range(last + 1):
         if term < 1e-11 * as_extreme and x > seen:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from navcore.core.arrays import Floats, Ints
-from navcore.core.compiled import inlined, kernel
+from navcore.core.compiled import inlined, inner_kernel, kernel
 
 
-@kernel
+@inner_kernel
 def shell_sort(values: Ints, size: int) -> None:
     """Most nodes have two or three children, and numba's own sort takes seconds to compile."""
     gap = 1

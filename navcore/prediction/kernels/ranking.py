@@ -3,7 +3,7 @@
 import numpy as np
 
 from navcore.core.arrays import Bools, Floats, Ints
-from navcore.core.compiled import inlined, kernel, lean_kernel
+from navcore.core.compiled import inlined, inner_kernel, kernel
 
 
 @inlined
@@ -15,7 +15,7 @@ def _beats(
     )
 
 
-@lean_kernel
+@inner_kernel
 def _select_best(
     tie_ranks: Ints, probabilities: Floats, count: int, by_base: Ints, top: Ints, best: Ints
 ) -> None:

@@ -1,0 +1,241 @@
+"""Finding the first settled state that a candidate passes Alergia's test against.
+
+There may be thousands, and nearly all fail. Two shortcuts rule them out, and neither can rule out
+a state that would pass. An index finds those whose share of a page is surely too small, many at
+once. The others first meet the probes: the comparisons that ruled out earlier states.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from navcore.automata.kernels.compatibility import AGREE, ENDING, first_difference
+from navcore.automata.kernels.graph import NONE, SETTLED, find_edge
+from navcore.automata.kernels.statistics import MergeTest, differ, least_count
+from navcore.core.arrays import Bools, Floats, Ints, Structs
+from navcore.core.compiled import inlined, inner_kernel
+
+_VISITS, _ROOT, _ENDS, _GOING_ON, _FIRST_PAGE_ROW = range(5)
+_MOST_PAGE_ROWS, _BLOCK = 256, 256
+_FILTERS, _PROBES, _DEEPEST_PROBE = 6, 12, 8
+# Keeping the counts up to date slows every fold, which pays only with more states than these.
+UNINDEXED_STATES = 256
+
+# The candidate has `count` in `row`. The other fields are those of `least_count`.
+_FILTER = np.dtype(
+    [("row", "i4"), ("count", "i4"), ("per_visit", "f4"), ("per_root", "f4"), ("constant", "f4")]
+)
+# `count` of `visits` went to `page`, after the pages of the path, which is stored backwards.
+_PROBE = np.dtype([("page", "i4"), ("count", "i4"), ("visits", "i4"), ("depth", "i4")])
+
+
+class Index(NamedTuple):
+    """The settled states in their order. While they are few, `counts` has no rows."""
+
+    size: Ints  # one number
+    members: Ints
+    places: Ints  # for each state that is a member
+    # [row, place]. Pages may share a row, which then holds the largest of their counts.
+    counts: Floats
+    # Room to work in.
+    filters: Structs
+    plausible: Bools
+    probes: Structs
+    probe_paths: Ints
+    probe_order: Ints
+
+
+def empty_index(states: int, capacity: int) -> Index:
+    return Index(
+        np.zeros(1, np.int64),
+        np.empty(states, np.int32),
+        np.empty(states, np.int32),
+        np.zeros((0, capacity), np.float32),
+        np.empty(_FILTERS, _FILTER),
+        np.empty(_BLOCK, np.bool_),
+        np.empty(_PROBES, _PROBE),
+        np.empty((_PROBES, _DEEPEST_PROBE), np.int32),
+        np.empty(_PROBES, np.int32),
+    )
+
+
+def with_room(index: Index, states: Structs, edges: Structs, pages: int) -> Index:
+    """A full index is made anew from the automaton, at twice the size."""
+    size = int(index.size[0])
+    if size < index.counts.shape[1]:
+        return index
+    counts = np.zeros((_FIRST_PAGE_ROW + min(pages, _MOST_PAGE_ROWS), 2 * size), np.float32)
+    visits, ends = (states[field][index.members[:size]] for field in ("visits", "ends"))
+    counts[:_FIRST_PAGE_ROW, :size] = visits, np.sqrt(visits), ends, visits - ends
+    own = edges[(edges["owner"] != NONE) & (states["role"][edges["owner"]] == SETTLED)]
+    cells = _FIRST_PAGE_ROW + own["page"] % _MOST_PAGE_ROWS, index.places[own["owner"]]
+    np.maximum.at(counts, cells, own["count"].astype(np.float32))
+    return index._replace(counts=counts)
+
+
+@inlined
+def note_visits(counts: Floats, place: int, visits: int, ends: int) -> None:
+    counts[_VISITS, place], counts[_ROOT, place] = visits, math.sqrt(visits)
+    counts[_ENDS, place], counts[_GOING_ON, place] = ends, visits - ends
+
+
+@inlined
+def note_count(counts: Floats, place: int, page: int, count: int) -> None:
+    row = _FIRST_PAGE_ROW + page % _MOST_PAGE_ROWS
+    if counts[row, place] < count:
+        counts[row, place] = count
+
+
+@inner_kernel
+def first_compatible(
+    states: Structs,
+    edges: Structs,
+    buckets: Ints,
+    pairs: Ints,
+    index: Index,
+    test: MergeTest,
+    candidate: int,
+) -> tuple[int, int]:
+    """The state, or NONE, and about how many comparisons it took."""
+    members, plausible, probes = index.members, index.plausible, index.probes
+    paths, order = index.probe_paths, index.probe_order
+    filters = (
+        _choose_filters(states, edges, index.filters, test, candidate) if len(index.counts) else 0
+    )
+    known, effort = 0, 0
+    for first in range(0, index.size[0], _BLOCK):
+        width = min(_BLOCK, index.size[0] - first)
+        effort += 1
+        if filters and not _filter(index.counts, index.filters, filters, first, width, plausible):
+            continue
+        for place in range(width):
+            if filters and not plausible[place]:
+                continue
+            settled = members[first + place]
+            effort += 1
+            if _fails_a_probe(states, edges, buckets, probes, paths, order, known, test, settled):
+                continue
+            page, row = first_difference(states, edges, buckets, pairs, test, settled, candidate)
+            effort += row
+            if page == AGREE:
+                return settled, effort
+            # The new probe takes a free place, or that of the least useful one.
+            slot = known if known < _PROBES else order[_PROBES - 1]
+            if _record(states, edges, buckets, probes, paths, slot, candidate, pairs[row, 1], page):
+                known = min(known + 1, _PROBES)
+                order[known - 1] = slot
+    return NONE, effort
+
+
+@inner_kernel
+def _choose_filters(
+    states: Structs, edges: Structs, filters: Structs, test: MergeTest, candidate: int
+) -> int:
+    """For ending, going on and each next page of the candidate. Those with the most counts stay."""
+    state, used = states[candidate], 0
+    edge, row, count = state["first_edge"], _ENDS, state["ends"]
+    while True:
+        slot = used
+        if used == _FILTERS:
+            slot = 0
+            for other in range(1, _FILTERS):
+                slot = other if filters[other]["count"] < filters[slot]["count"] else slot
+        if count > (filters[slot]["count"] if used == _FILTERS else 0):
+            filters[slot]["row"], filters[slot]["count"] = row, count
+            used = min(used + 1, _FILTERS)
+        if row == _ENDS:
+            row, count = _GOING_ON, state["visits"] - state["ends"]
+        elif edge != NONE:
+            row = _FIRST_PAGE_ROW + edges[edge]["page"] % _MOST_PAGE_ROWS
+            count, edge = edges[edge]["count"], edges[edge]["next"]
+        else:
+            break
+    for slot in range(used):
+        own = filters[slot]
+        own["per_visit"], own["per_root"], own["constant"] = least_count(
+            test, state["visits"], own["count"]
+        )
+    return used
+
+
+@inner_kernel
+def _filter(
+    counts: Floats, filters: Structs, used: int, first: int, width: int, plausible: Bools
+) -> bool:
+    """Mark the plausible states of one block, and tell whether there are any."""
+    visits, roots = counts[_VISITS, first:], counts[_ROOT, first:]
+    for number in range(used):
+        own, left = filters[number], False
+        row = counts[own["row"], first:]
+        per_visit, per_root, constant = own["per_visit"], own["per_root"], own["constant"]
+        for place in range(width):
+            enough = row[place] >= per_visit * visits[place] + per_root * roots[place] + constant
+            plausible[place] = enough & (plausible[place] | (number == 0))
+            left |= plausible[place]
+        if not left:
+            return False
+    return True
+
+
+@inlined
+def _count(states: Structs, edges: Structs, buckets: Ints, state: int, page: int) -> int:
+    edge = NONE if page == ENDING else find_edge(states, edges, buckets, state, page)
+    ends = states[state]["ends"] if page == ENDING else 0
+    return int(ends if edge == NONE else edges[edge]["count"])
+
+
+@inner_kernel
+def _fails_a_probe(
+    states: Structs,
+    edges: Structs,
+    buckets: Ints,
+    probes: Structs,
+    paths: Ints,
+    order: Ints,
+    known: int,
+    test: MergeTest,
+    settled: int,
+) -> bool:
+    """A probe that rules the state out moves up in the `order`."""
+    for turn in range(known):
+        slot, state = order[turn], settled
+        probe, depth = probes[slot], probes[slot]["depth"]
+        while depth and state != NONE:
+            depth -= 1
+            edge = find_edge(states, edges, buckets, state, paths[slot, depth])
+            state = NONE if edge == NONE else states[edges[edge]["target"]]["home"]
+        if state == NONE:
+            continue
+        count = _count(states, edges, buckets, state, probe["page"])
+        if differ(test, states[state]["visits"], count, probe["visits"], probe["count"]):
+            order[turn], order[turn // 2] = order[turn // 2], slot
+            return True
+    return False
+
+
+@inner_kernel
+def _record(
+    states: Structs,
+    edges: Structs,
+    buckets: Ints,
+    probes: Structs,
+    paths: Ints,
+    slot: int,
+    candidate: int,
+    state: int,
+    page: int,
+) -> bool:
+    """Keep the comparison of `page` at a state below the candidate, unless it lies too deep."""
+    # Only a tree is compared below the candidate. Its edges are numbered by the state they enter.
+    above, depth = state, 0
+    while above != candidate:
+        above, depth = edges[above - 1]["owner"], depth + 1
+    if depth > _DEEPEST_PROBE:
+        return False
+    probe = probes[slot]
+    probe["page"], probe["count"] = page, _count(states, edges, buckets, state, page)
+    probe["visits"], probe["depth"] = states[state]["visits"], depth
+    for step in range(depth):
+        paths[slot, step], state = states[state]["page"], edges[state - 1]["owner"]
+    return True
