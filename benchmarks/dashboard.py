@@ -64,21 +64,29 @@ def server(
     port: int = 0,
     **options: Any,
 ) -> Iterator[Server]:
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = port or free.getsockname()[1]
+    port = port or free_port()
     options["env"] = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | options.get("env", {})
     options.setdefault("stdout", subprocess.DEVNULL)
     process = subprocess.Popen([*command, f"{port_option}={port}"], **options)
     try:
-        while not _is_listening(port):
-            if process.poll() is not None:
-                raise RuntimeError("The dashboard stopped before it listened.")
-            time.sleep(0.05)
+        wait_until_listening(port, process)
         yield Server(port, process)
     finally:
         process.kill()
         process.wait()
+
+
+def free_port() -> int:
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        return int(free.getsockname()[1])
+
+
+def wait_until_listening(port: int, process: "subprocess.Popen[Any]") -> None:
+    while not _is_listening(port):
+        if process.poll() is not None:
+            raise RuntimeError("The server stopped before it listened.")
+        time.sleep(0.05)
 
 
 def _is_listening(port: int) -> bool:

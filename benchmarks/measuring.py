@@ -1,7 +1,6 @@
 """Timing calls and processes, and printing the figures as Markdown tables."""
 
 import os
-import resource
 import subprocess
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -54,6 +53,8 @@ def run(
 
     With `refusal`, the process must fail with these words.
     """
+
+    import resource  # which Windows lacks, while the tests use the rest of this file
 
     def limit() -> None:
         if cpu_limit:

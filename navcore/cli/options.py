@@ -90,4 +90,6 @@ def opened(
         project = project.followed_by(*files) if baseline else project
         project = project.in_segment(in_segment) if in_segment else project
         project = project.with_test_set(*test_data) if test_data else project
-        yield project.with_links(links) if links else project
+        project = project.with_links(links) if links else project
+        progress(0, "Working")
+        yield project

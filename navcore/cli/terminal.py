@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from navcore.core.progress import Progress, silent
+from navcore.core.errors import InputError
+from navcore.core.progress import COMPILING, Progress, compiling, silent
 
 
 @dataclass(frozen=True)
@@ -18,9 +19,15 @@ class Summary:
     lines: list[str]
 
     def print(self, as_json: bool) -> None:
-        print(
+        text = (
             json.dumps(self.data, allow_nan=False) if as_json else printable("\n".join(self.lines))
         )
+        try:
+            print(text, flush=True)
+        except BrokenPipeError:  # the reader has had enough, as `head` does, and Typer ends quietly
+            raise
+        except OSError as error:
+            raise InputError(f"Cannot write to the standard output: {error.strerror}.") from error
 
 
 def printable(text: str) -> str:
@@ -42,12 +49,16 @@ def progress_bar() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield silent
         return
-    from rich import console, progress
+    from rich import console, progress, text
+
+    class Activity(progress.ProgressColumn):
+        def render(self, task: progress.Task) -> text.Text:
+            return text.Text(COMPILING if compiling.is_set() else task.description)
 
     columns = (
         progress.BarColumn(),
         progress.TimeElapsedColumn(),
-        progress.TextColumn("{task.description}", markup=False),
+        Activity(),
     )
     with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Starting", total=1)

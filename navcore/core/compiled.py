@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching
+from numba.core import caching, event
 from numba.extending import register_jitable
+
+from navcore.core.progress import compiling
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _INNER = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -52,6 +54,24 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     def save_overload(self, signature: object, compiled: object) -> None:
         with suppress(OSError):
             super().save_overload(signature, compiled)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """numba compiles under one lock, and a kernel's helpers within it."""
+
+    depth = 0
+
+    def on_start(self, _: object) -> None:
+        self.depth += 1
+        compiling.set()
+
+    def on_end(self, _: object) -> None:
+        self.depth -= 1
+        if not self.depth:
+            compiling.clear()
+
+
+event.register("numba:compile", _Announcer())
 
 
 def _compile(function: Function, **options: object) -> Function:

@@ -1,7 +1,6 @@
 """Past a limit, on a full disk or at an interrupt: one message, and nothing left behind."""
 
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -17,6 +16,8 @@ from navcore.ingest.formats import sequences
 from navcore.ingest.io import limits
 from navcore.samples import SHOP
 from navcore.sessionize import page_names
+
+resource = pytest.importorskip("resource", reason="needs the limits and signals of POSIX")
 
 
 def capped(kind, limit):
@@ -87,13 +88,13 @@ def test_a_full_scratch_disk_is_named_and_cleared(tmp_path):
     assert list((tmp_path / "work").iterdir()) == []
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_leaves_no_output_and_no_temporary_file(stop, tmp_path):
     with subprocess.Popen(
         by_way_of_the_disk(tmp_path, 60),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),
     ) as process:
         while process.poll() is None and not list(tmp_path.glob("work/*/*")):
             time.sleep(0.01)

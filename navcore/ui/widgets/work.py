@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from navcore.core.progress import Progress, silent
+from navcore.core.progress import COMPILING, Progress, compiling, silent
 from navcore.project import Project
 from navcore.ui.shell import tab
 from navcore.ui.widgets import show
@@ -27,6 +27,8 @@ def project() -> Project:
 def begin(page: str) -> None:
     stopped = tab.current().stopped
     st.session_state["progress slot"] = slot = st.empty()
+    if compiling.is_set():
+        slot.caption(COMPILING)
     is_stopped = page in stopped
     st.session_state["progress"] = (
         _refuse if is_stopped else progress_bar(slot, partial(stopped.add, page))
