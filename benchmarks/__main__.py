@@ -39,6 +39,7 @@ BENCHMARKS = {
     "what-if": findings.what_if_against_simulation,
     "findings": findings.on_a_million_sessions,
     "api": interfaces.python_api,
+    "paths": interfaces.path_questions,
     "commands": interfaces.command_line,
     "browser": browser.every_view,
     "controls": browser.every_control,

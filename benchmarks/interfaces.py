@@ -65,6 +65,31 @@ def python_api(folder: Path) -> None:
     table(["1.2M views (against a tenth)", *(f"`{name}`" for name in features)], map(row, _SHAPES))
 
 
+def path_questions(folder: Path) -> None:
+    """Each on a new project, so that nothing computed earlier is reused."""
+    questions: dict[str, Callable[[navcore.Project, tuple[str, ...]], object]] = {
+        "`areas`": lambda project, _: project.areas(),
+        "`map`": lambda project, _: project.map(),
+        "`pages`": lambda project, _: project.pages(),
+        "`where`, three steps": lambda project, top: project.where(saw=top[:3]),
+        "`funnel`, four steps": lambda project, top: project.funnel(top[:4]),
+        "`compare_segments`": lambda project, top: project.compare_segments(
+            project.where(started=top[0]).settings.segment
+        ),
+    }
+
+    def row(name: str, file: Path) -> list[str]:
+        sessions = navcore.load(file).sessions
+        top = sessions.pages_by_traffic
+
+        def ask(question: Callable[[navcore.Project, tuple[str, ...]], object]) -> None:
+            question(navcore.load(replace(sessions)), top)
+
+        return [name, *(seconds(best_time(partial(ask, own))) for own in questions.values())]
+
+    table(["Data", *questions], (row(*named) for named in large_inputs(folder).items()))
+
+
 def command_line(folder: Path) -> None:
     inputs = {"The shop": SHOP.path} | large_inputs(folder)
     commands = ("sessions", "learn", "evaluate", "sweep", "canonical", "report")

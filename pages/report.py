@@ -2,18 +2,16 @@ import streamlit as st
 
 from navcore.ui.report import views
 from navcore.ui.shell import frame
-from navcore.ui.widgets import work
 
 frame.begin_page("Report")
-lead = st.container()
-row = st.container(horizontal=True, vertical_alignment="bottom")
-with row:
+lead = st.container(horizontal=True, vertical_alignment="center")
+with st.container(horizontal=True, vertical_alignment="bottom"):
     views.controls()
-
-html = work.project().report().html
 with lead:
     views.summary()
-row.download_button(
+
+html = views.preview()
+lead.download_button(
     "Download",
     html,
     "report.html",
@@ -23,4 +21,3 @@ row.download_button(
     icon=":material/download:",
     on_click="ignore",
 )
-st.iframe(html, height=900, alt="The report")

@@ -1,7 +1,7 @@
 """Which area each page is in."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -37,6 +37,7 @@ class Areas(Result):
     origin: str
     # All of the project's sessions, so that no segment changes an area.
     _sessions: Sessions
+    _last_asked: list[tuple[tuple[str, ...], Ints]] = field(default_factory=list)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -69,12 +70,12 @@ class Areas(Result):
 
     def numbers_in(self, sessions: Sessions) -> Ints:
         """`number_of` each of these sessions' pages."""
-        if sessions.pages is self._sessions.pages:
-            return self._own_numbers
-        known = self._numbers
-        return np.array(
-            [known[page] if page in known else self.number_of(page) for page in sessions.pages]
-        )
+        # A report asks about the same pages for each of its views.
+        pages, numbers = self._last_asked[0] if self._last_asked else ((), np.empty(0, np.int64))
+        if sessions.pages is not pages:
+            numbers = np.array([*map(self.number_of, sessions.pages)])
+            self._last_asked[:] = [(sessions.pages, numbers)]
+        return numbers
 
     def area_of(self, page: str) -> str:
         return self.names[self.number_of(page)]
@@ -82,7 +83,7 @@ class Areas(Result):
     def pages_of(self, name: str) -> list[str]:
         """An area's pages, the busiest first."""
         number = self.place_of(name)
-        return [page for page in self._sessions.pages_by_traffic if self._numbers[page] == number]
+        return [page for page, own in self._numbers.items() if own == number]
 
     def place_of(self, name: str) -> int:
         if name not in self.names:
@@ -99,8 +100,8 @@ class Areas(Result):
         """One row for each page, the busiest first."""
         import pandas as pd
 
-        pages = self._sessions.pages_by_traffic
-        return pd.DataFrame({"page": pages, "area": [self.names[self._numbers[p]] for p in pages]})
+        rows = [(page, self.names[number]) for page, number in self._numbers.items()]
+        return pd.DataFrame(rows, columns=["page", "area"])
 
     def _data(self) -> dict[str, Any]:
         sizes = np.bincount([*self._numbers.values()], minlength=len(self.names)).tolist()
@@ -109,11 +110,8 @@ class Areas(Result):
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
-        return {page: self.number_of(page) for page in self._sessions.pages}
-
-    @cached_property
-    def _own_numbers(self) -> Ints:
-        return np.array([*self._numbers.values()])
+        """For each page, the busiest first."""
+        return {page: self.number_of(page) for page in self._sessions.pages_by_traffic}
 
     @cached_property
     def _by_page(self) -> dict[str, int]:

@@ -10,7 +10,7 @@ import numpy as np
 from navcore.core.arrays import Floats, Ints, largest_first
 from navcore.core.sessions import Sessions
 from navcore.core.settings.areas import Area
-from navcore.core.wording import shortened
+from navcore.core.wording import AND_MORE, shortened
 
 _POWER_STEPS, _RESTARTS, _ROUNDS, _MOST_FITTED = 25, 8, 30, 3000
 
@@ -69,5 +69,5 @@ def _k_means(points: Floats, weights: Ints, k: int, rng: np.random.Generator) ->
 
 def _named(pages: Sequence[str]) -> Area:
     """After its busiest pages, which come first."""
-    busiest = ", ".join(shortened(page, 30) for page in pages[:2]) + " etc." * (len(pages) > 2)
+    busiest = ", ".join(shortened(page, 30) for page in pages[:2]) + AND_MORE * (len(pages) > 2)
     return Area(name=busiest if len(pages) > 1 else pages[0], pages=tuple(pages))

@@ -20,9 +20,11 @@ def shareable_areas(
     `keep` has the names that the user chose for a goal, a funnel, a segment or a pin.
     """
     members: dict[int, list[str]] = {}
-    for page, placeholder in placeholders.items():
-        members.setdefault(areas.number_of(page), []).append(placeholder)
-    labels = np.array(areas.names, object)[areas.numbers_in(sessions)].tolist()
+    numbers = areas.numbers_in(sessions)
+    for page, number in zip(sessions.pages, numbers.tolist(), strict=True):
+        if page in placeholders:
+            members.setdefault(number, []).append(placeholders[page])
+    labels = np.array(areas.names, object)[numbers].tolist()
     rare = rare_pages(sessions.renamed(labels))
 
     def name_of(number: int, area: Area) -> str:

@@ -9,6 +9,8 @@ START = "(start)"
 LEAVE = "(leaves)"
 STILL_OPEN = "(log ends)"
 OTHER = "(other pages)"
+# It ends the name of a group of pages that is called after two of them.
+AND_MORE = " etc"
 NOT_GIVEN = "(not given)"
 REST_OF_SITE = "(rest of the site)"
 PATH_SEPARATOR = " → "
@@ -55,6 +57,8 @@ def shortened(text: str, limit: int = 40) -> str:
     """Cut in the middle, since the end of a URL says the most. Folders go before its name does."""
     if text_width(text[: limit + 1]) <= limit:
         return text
+    if text.endswith(AND_MORE) and ", " in text:
+        return shortened(text.partition(", ")[0], limit - len(AND_MORE)) + AND_MORE
     head = (limit - 1) // 3
     folders, _, name = text.rpartition("/")
     if len(folders) > 1 and " " not in text and text_width(name) > limit - head - 2:

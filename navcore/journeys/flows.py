@@ -14,6 +14,7 @@ from navcore.core.settings.areas import Level
 from navcore.core.settings.segments import FlowStop, InFlow
 from navcore.core.stats import exit_rate
 from navcore.core.wording import LEAVE, OTHER, START, STILL_OPEN, counted, listed, percent
+from navcore.journeys.steps import first_per_session, views_at
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -114,7 +115,7 @@ def flows_around(
 ) -> Flows:
     """Each step names its `widths[step]` busiest pages."""
     sessions = paths.collapsed
-    views = sessions.first_views_of(sessions.id_of(page))
+    views = first_per_session(sessions, views_at(sessions, page))
     session_index = sessions.session_index[views]
     stops: list[Stop] = []
     places = {}
@@ -147,9 +148,7 @@ def _describe_areas(stops: list[Stop], places: Ints, repeats: Ints, paths: Paths
 
 def sessions_in_flow(sessions: Sessions, page: str, stops: Sequence[FlowStop]) -> Ints:
     """Those that view the page, and pass all of these stops around their first view of it."""
-    if not sessions.has_page(page):
-        return np.empty(0, np.int64)
-    views, size = sessions.first_views_of(sessions.id_of(page)), len(sessions.pages)
+    views, size = first_per_session(sessions, views_at(sessions, page)), len(sessions.pages)
     ends = {START: size, LEAVE: size, STILL_OPEN: size + 1}
     for stop in stops:
         pages = _pages_at(sessions, views, stop.step)

@@ -91,28 +91,29 @@ class Trust:
         )
         return html_table(table, "records", len(table))
 
-    def scores(self) -> tuple[str, str]:
-        """A sentence and a table, or why there is none."""
-        import pandas as pd
 
-        try:
-            found = self.project.changed(evaluation=DEFAULTS.evaluation).evaluate(
-                models=("anchored", "markov", "popular")
-            )
-        except InputError as error:
-            return str(error), ""
-        rows = [
-            (TITLES[name], own.recall[0], own.recall[found.short_list - 1])
-            for name, own in found.scores.items()
-        ]
-        titles = [
-            "model",
-            "share right at the first guess",
-            f"share right within {found.short_list}",
-        ]
-        text = (
-            "Every count above comes straight from the sessions. A model, the anchored automaton, "
-            "only suggests where the way in matters, and makes what-if estimates. It was tested on "
-            f"{found.split.description} by hiding a page and asking for it."
+def scores(project: Project) -> tuple[str, str]:
+    """A sentence and a table, or why there is none."""
+    import pandas as pd
+
+    try:
+        found = project.changed(evaluation=DEFAULTS.evaluation).evaluate(
+            models=("anchored", "markov", "popular")
         )
-        return text, html_table(pd.DataFrame(rows, columns=titles), "scores")
+    except InputError as error:
+        return str(error), ""
+    rows = [
+        (TITLES[name], own.recall[0], own.recall[found.short_list - 1])
+        for name, own in found.scores.items()
+    ]
+    titles = [
+        "model",
+        "share right at the first guess",
+        f"share right within {found.short_list}",
+    ]
+    text = (
+        "Every count above comes straight from the sessions. A model, the anchored automaton, "
+        "only suggests where the way in matters, and makes what-if estimates. It was tested on "
+        f"{found.split.description} by hiding a page and asking for it."
+    )
+    return text, html_table(pd.DataFrame(rows, columns=titles), "scores")

@@ -7,13 +7,15 @@ import json
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from navcore.charts import sheets
 from navcore.core.errors import InputError
 from navcore.core.output import write_file
 from navcore.core.privacy import shareable_settings
+from navcore.core.progress import silent
 from navcore.core.settings import DEFAULTS
+from navcore.core.threads import both
 from navcore.core.wording import counted
 from navcore.project import Project
 from navcore.report import appendix
@@ -54,7 +56,16 @@ def report_on(project: Project) -> Report:
     project = project.changed(automaton=DEFAULTS.automaton).with_the_baselines_areas()
     options, whole = project.settings.report, Body(project)
     saved = dict(list(project.saved_segments.items())[:MOST_SEGMENTS])
-    parts: list[dict[str, Any]] = [whole.explorable_parts()]
+    # The models' kernels run beside the drawing. Only this thread may report progress.
+    quiet = whole.period.reporting_to(silent)
+    has_scores = "trust" in options.sections and not whole.study
+    (page, parts), (scores, links) = both(
+        lambda: (whole.html(pinned_views(project)), [whole.explorable_parts()]),
+        lambda: (
+            appendix.scores(quiet) if has_scores else None,
+            appendix.links(quiet) if "links" in options.sections else "",
+        ),
+    )
     for segment in saved.values():
         try:
             body = Body(project.changed(segment=project.settings.segment & segment), whole)
@@ -70,8 +81,9 @@ def report_on(project: Project) -> Report:
         options=options,
         title=options.title.strip() or DEFAULTS.report.title,
         segments=list(saved),
-        body=whole.html(pinned_views(project)),
-        links=appendix.links(whole.period) if "links" in options.sections else None,
+        body=page,
+        scores=scores,
+        links=links,
         trust=appendix.Trust(whole.period),
         settings_text=shareable_settings(project.settings).changes_as_toml(),
         style=sheets.DIAGRAM_CSS

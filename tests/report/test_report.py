@@ -186,11 +186,12 @@ def test_findings_are_reordered_and_hidden_and_pins_are_repeated_by_the_command_
 
 @pytest.mark.parametrize("view", get_args(ViewName))
 def test_every_view_can_be_pinned(shop, study, view):
-    shop = navcore.load(study) if view in ("study", "compare_sides") else shop
+    if view in ("study", "compare_sides"):
+        shop = navcore.load(study, shared_columns=["generator_strategy"])
     keys = {
         "compare": {"by": "device"},
         "what_if": {"page": "/cart"},
-        "compare_sides": {"by": "design"},
+        "compare_sides": {"by": "generator_strategy"},
     }.get(view, {})
     pinned = shop.changed(sections=[], models=["markov", "anchored"]).pin(view, **keys)
     sentence = pinned.view(pinned.settings.report.pins[0]).sentence

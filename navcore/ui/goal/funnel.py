@@ -106,23 +106,18 @@ def _reorder(name: str, any_order: bool) -> None:
 
 def _about_the_goal() -> None:
     found = work.project().goal_summary()
-    left, right = st.columns(2, gap="large")
-    behind = st.container()
-    with left:
-        show.heading("The last clicks before the goal")
-        counts_table(found.to_frame(), "Routes", list(found.routes.values()).__getitem__, behind)
-    with right:
-        show.heading("What goes with reaching it")
-        shares = ["reach the goal", "of the others"]
-        table = pd.DataFrame(
-            [(t.name, t.with_it.total, t.with_it.value, t.without_it.value) for t in found.traits],
-            columns=["where", "sessions", *shares],
-        )
-        counts_table(
-            table,
-            "Differences",
-            lambda row: np.flatnonzero(found.traits[row].members),
-            behind,
-            dict.fromkeys(shares, "percent"),
-        )
+    show.heading("The last clicks before the goal")
+    counts_table(found.to_frame(), "Routes", list(found.routes.values()).__getitem__)
+    show.heading("What goes with reaching it")
+    shares = ["reach the goal", "of the others"]
+    table = pd.DataFrame(
+        [(t.name, t.with_it.total, t.with_it.value, t.without_it.value) for t in found.traits],
+        columns=["where", "sessions", *shares],
+    )
+    counts_table(
+        table,
+        "Differences",
+        lambda row: np.flatnonzero(found.traits[row].members),
+        formats=dict.fromkeys(shares, "percent"),
+    )
     show.aside("These are associations, not causes. Sessions that may still be open are left out.")

@@ -10,10 +10,13 @@ from navcore.core.settings import DEFAULTS, Settings
 from navcore.core.settings.report import REPORT_SECTIONS
 from navcore.core.wording import counted
 from navcore.project import Source
+from navcore.report.document import MOST_SEGMENTS
 from navcore.ui.report import arranging
 from navcore.ui.shell import tab, uploads
 from navcore.ui.widgets import files, pickers, show, work
 from navcore.ui.widgets.binding import Binding, change, setting
+
+_SLOW_VIEWS = 300_000
 
 
 def controls() -> None:
@@ -105,3 +108,21 @@ def summary() -> None:
         f"{found}. The report is one file that opens offline, and holds no address, agent or "
         "visitor id."
     )
+
+
+def preview() -> str:
+    """Shows the report and returns it. On large data, its findings come while the rest is made."""
+    project, frame = work.project(), st.empty()
+    sessions, settings = project.selected, project.settings
+    is_new = st.session_state.get("previewed") != sessions.digest
+    if is_new and sessions.page_views > _SLOW_VIEWS and "findings" in settings.report.sections:
+        first = project.changed(report={"sections": ["findings"], "pins": ()}, segments=())
+        with frame.container():
+            show.aside("The map, the flows and the kinds of visit are still being made.")
+            st.iframe(first.report().html, height=900, alt="The report's findings")
+    html = project.report().html
+    frame.iframe(html, height=900, alt="The report")
+    st.session_state["previewed"] = sessions.digest
+    if len(project.saved_segments) > MOST_SEGMENTS:
+        show.aside(f"The report has the first {MOST_SEGMENTS} of the saved segments.")
+    return html
