@@ -28,6 +28,8 @@ class Paths:
     areas: dict[str, str]
     # The areas that have pages under another label.
     divided: frozenset[str] = frozenset()
+    # For each opened area, the labels that it has opened into.
+    opened: tuple[tuple[str, ...], ...] = ()
 
     @classmethod
     def of(cls, sessions: Sessions, areas: Areas, level: Level) -> "Paths":
@@ -36,12 +38,14 @@ class Paths:
         numbers = areas.numbers_in(sessions)
         is_apart = np.zeros(len(numbers), np.bool_)
         is_apart[[sessions.id_of(page) for page in level.apart if sessions.has_page(page)]] = True
-        labels = list(areas.names)
+        labels, opened = list(areas.names), []
         for place in map(areas.place_of, level.opened):
             own = np.flatnonzero((numbers == place) & ~is_apart)
             shown = PAGES_OF_AN_OPENED_AREA + (len(own) == PAGES_OF_AN_OPENED_AREA + 1)
-            is_apart[own[largest_first(sessions.views_per_page[own])[:shown]]] = True
+            busiest = own[largest_first(sessions.views_per_page[own])[:shown]]
+            is_apart[busiest] = True
             labels[place] += REMAINDER
+            opened.append((labels[place], *(sessions.pages[page] for page in busiest.tolist())))
         grouped, apart = dict(zip(labels, areas.names, strict=True)), np.flatnonzero(is_apart)
         places = numbers.copy()
         places[apart] = len(labels) + np.arange(len(apart))
@@ -50,7 +54,7 @@ class Paths:
         labelled = replace(sessions, page_ids=codes[sessions.page_ids], pages=names)
         groups = {label: grouped[label] for label in labelled.pages if not sessions.has_page(label)}
         divided = frozenset(areas.names[number] for number in numbers[is_apart].tolist())
-        return cls(level, sessions, labelled, groups, divided)
+        return cls(level, sessions, labelled, groups, divided, tuple(opened))
 
     def is_whole(self, label: str) -> bool:
         """Whether the label stands for all of its area."""

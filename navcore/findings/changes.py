@@ -96,7 +96,9 @@ def outcomes(
     is the sessions that meet it.
     """
     present = [one for one in both if one.kind in _DATED and (one.last_day or since) >= since]
-    present += [one for one in now if one.kind not in _DATED and not _among(one, present)]
+    still_met = {one.url for one in now.broken.items}
+    for one in [*now, *(one for one in both if one.kind == "broken" and one.page in still_met)]:
+        present += [one] * (one.kind not in _DATED and not _among(one, present))
     settled: list[Outcome] = []
     for old in before:
         if old.last_day or old.kind == "traffic":

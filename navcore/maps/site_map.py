@@ -176,6 +176,11 @@ def _laid_out(
     sources, targets, counts = moves
     weights = np.zeros((len(chosen), len(chosen)))
     weights[sources, targets] = counts**0.6
+    # The pages of an opened area stay together.
+    labels, pull = [boxes.name(box).label for box in chosen], 0.15 * weights.max()
+    for area in boxes.paths.opened:
+        is_in = np.array([label in area for label in labels])
+        weights += pull * np.outer(is_in, is_in)
     places = grid_places(weights, next((chosen.index(box) for box in goals if box in chosen), None))
     seconds = _median_seconds(
         boxes, _places_of(chosen, boxes.size), sources * len(chosen) + targets

@@ -67,6 +67,8 @@ def test_a_fault_that_begins_with_the_period_is_new_and_an_old_incident_is_not_t
 def test_a_link_that_is_still_broken_is_told_so(shop):
     told = {own.finding.page: own for own in shop.changed(since="2025-03-25").changes().outcomes}
     assert told["/product/winter-jacket"].verdict.startswith("Not fixed")
+    told = {own.finding.page: own for own in shop.changed(since="2025-03-15").changes().outcomes}
+    assert told["/product/winter-jacket"].status == "new"
 
 
 def test_one_command_makes_next_months_report_which_leads_with_the_payment_incident(
