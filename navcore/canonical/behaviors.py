@@ -16,6 +16,7 @@ from navcore.canonical.site import Site
 from navcore.core.arrays import Bools, Floats, Ints, largest_first
 from navcore.core.distinct_paths import DistinctPaths, distinct_paths
 from navcore.core.errors import InputError
+from navcore.core.outcomes import SUCCESS
 from navcore.core.privacy import with_ids_on_request
 from navcore.core.result import Result
 from navcore.core.sessions import Sessions
@@ -144,7 +145,8 @@ class BehaviorGroup(Result):
         if not self.behaviors:
             return "No path to compare: every session here is a one-page visit or a failed attempt."
         count = len(self.behaviors)
-        which = "successful " if self.failed else ""
+        have_succeeded = (self.sessions.outcome_codes[self.compared] == SUCCESS).all()
+        which = ("successful " if have_succeeded else "remaining ") * bool(self.failed)
         longer = " of two or more pages" if self.one_page else ""
         reaching = f" that reach {self.options.reaching}" * bool(self.options.reaching)
         noun = which + ("attempt" if self.sessions.is_study else "session")

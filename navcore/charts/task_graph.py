@@ -14,7 +14,7 @@ from navcore.core.wording import counted, path_text, percent, readable
 from navcore.studies.attempts import Attempts, without_loops
 from navcore.studies.study import Task, success_text
 
-_MOST_PAGES, _MOST_ARROWS = 18, 26
+_MOST_PAGES, _MOST_ARROWS, _WIDEST_FAN = 18, 26, 4
 # On a busy graph, a click that fewer of the attempts make is left out.
 _RAREST_CLICK = 0.02
 # Longer attempts are drawn only this far.
@@ -85,7 +85,7 @@ class TaskGraph:
                 if click in self._turns
                 else f"{path_text(click)}\n{counted(count, 'attempt')}",
                 self._colour(click),
-                f"{count:,}",
+                f"{count:,}" * (not self._is_in_a_fan(click)),
                 key,
             )
             for key, (click, count) in enumerate(self.clicks.items())
@@ -130,6 +130,11 @@ class TaskGraph:
             row=self._places[page][1],
             is_goal=is_target,
         )
+
+    def _is_in_a_fan(self, click: tuple[str, str]) -> bool:
+        """Numbers on many steep arrows could be taken for each other. Their boxes have counts."""
+        second = [page for page, (column, _) in self._places.items() if column == 1]
+        return click[0] == self.pages[0] and click[1] in second and len(second) > _WIDEST_FAN
 
     def _colour(self, click: tuple[str, str]) -> str:
         return (
