@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from html import escape
 
-from navcore.charts.diagram_layout import LINE, Arrow, Box, Layout, Point, Route, title_room
-from navcore.core.wording import distinct_labels, shortened, start_of, text_width
+from navcore.charts.diagram_layout import LINE, Arrow, Box, Layout, Point, Route
+from navcore.core.wording import distinct_labels, shortened, text_width
 
 __all__ = ["Arrow", "Box", "arrow_width", "clickable", "diagram", "draw", "text_at"]
 
@@ -33,14 +33,9 @@ def draw(
     routes = layout.routes(arrows)
     order = sorted(range(len(arrows)), key=lambda place: arrows[place].width)
     shapes = [_arrow(arrows[place], routes[place], selected) for place in order]
-    room = title_room(max(layout.widths))
-    titles = distinct_labels((box.title for box in boxes), 2 * room - 6)
     notes = int((max(layout.widths) - 10) / _SMALL)
     listed = distinct_labels((name for box in boxes for name, _ in box.rows), notes - 6)
-    shapes += [
-        _box(layout, place, _wrapped(titles[box.title], room), listed, notes, selected)
-        for place, box in enumerate(boxes)
-    ]
+    shapes += [_box(layout, place, listed, notes, selected) for place, box in enumerate(boxes)]
     shapes += _labels([(arrows[place], routes[place]) for place in reversed(order)])
     return diagram("".join(shapes), layout.width, layout.height, description, "zoomable")
 
@@ -95,7 +90,6 @@ def _labels(arrows: list[tuple[Arrow, Route]]) -> Iterator[str]:
 def _box(
     layout: Layout,
     place: int,
-    titles: list[str],
     listed: dict[str, str],
     room: int,
     selected: int | None,
@@ -103,7 +97,7 @@ def _box(
     box = layout.boxes[place]
     width, height = layout.widths[box.column], layout.heights[place]
     x, y = layout.lefts[box.column], layout.middles[place] - height / 2
-    lines = [("title", text) for text in titles]
+    lines = [("title", text) for text in layout.titles[place]]
     lines += [("note", shortened(text, room)) for text in (box.subtitle, box.note) if text]
     top = height / 2 - LINE * (len(lines) + len(box.rows)) / 2 + 10
     texts = [
@@ -133,17 +127,3 @@ def _box(
         f'style="--own:{box.colour}"><title>{escape(tooltip)}</title><circle r="8"/>'
         f'<text y="4.5">{sign}</text></g>'
     )
-
-
-def _wrapped(text: str, room: int) -> list[str]:
-    """Two lines at most, broken at a slash or between words where both then fit."""
-    if text_width(text) <= room:
-        return [text]
-    longest = len(start_of(text, room))
-    breaks = [
-        index
-        for index in range(2, longest + 1)
-        if text[index] in "/ _-" and 3 < text_width(text[index:]) <= room
-    ]
-    split = ([index for index in breaks if text[index] in "/ "] or breaks or [longest])[-1]
-    return [text[:split], text[split:].strip()]

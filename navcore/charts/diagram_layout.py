@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from navcore.core.wording import text_width
+from navcore.core.wording import distinct_labels, start_of, text_width
 
-LINE = 14
+LINE, _BOLD_LETTER, _TITLE_LINES = 14, 6.7, 3
 _FULL_WIDTH, _MARGIN, _START_WIDTH = 1100, 26, 54
 _NARROWEST, _WIDEST, _LEAST_GAP, _WIDEST_GAP = 128, 230, 44, 170
 _LOWEST_BOX, _TALLEST, _PORT, _ROW_GAP, _GRID_GAP = 46, 112, 8, 26, 42
@@ -71,6 +71,7 @@ class Layout:
         self.widths = [_START_WIDTH if is_narrow else box_width for is_narrow in narrow]
         self.lefts = [4 + sum(self.widths[:column]) + gap * column for column in columns]
         self.width = self.lefts[-1] + self.widths[-1] + _MARGIN + 14
+        self.titles = _titles(boxes, int((box_width - 12) / _BOLD_LETTER))
         # A box with many arrows on one side grows, so that they stay apart.
         sides = Counter(
             (own, boxes[other].column >= boxes[own].column)
@@ -80,7 +81,7 @@ class Layout:
         )
         self.heights = [
             max(
-                _height(box, box_width),
+                _height(box, len(self.titles[place])),
                 min(_PORT * max(sides[place, False], sides[place, True]), _TALLEST),
             )
             for place, box in enumerate(boxes)
@@ -229,12 +230,22 @@ def _is_stub(boxes: list[Box], arrow: Arrow) -> bool:
     return boxes[arrow.source].is_small and boxes[arrow.target].column > 1
 
 
-def title_room(box_width: float) -> int:
-    """The letters that fit on one line of a title."""
-    return int((box_width - 14) / 7.2)
+def _titles(boxes: list[Box], room: int) -> list[list[str]]:
+    """Each title in lines of `room` letters. Long ones are cut, and still differ."""
+    labels = distinct_labels((box.title for box in boxes), _TITLE_LINES * room - 10)
+    return [_wrapped(labels[box.title], room) for box in boxes]
 
 
-def _height(box: Box, width: float) -> float:
-    titles = 1 + (text_width(box.title) > title_room(width) and not box.is_small)
+def _wrapped(text: str, room: int) -> list[str]:
+    """Broken at a slash or between words, where that leaves neither line nearly empty."""
+    if text_width(text) <= room:
+        return [text]
+    longest = len(start_of(text, room))
+    breaks = [i for i in range(longest // 3, min(longest + 1, len(text) - 3)) if text[i] in "/ _-"]
+    split = ([i for i in breaks if text[i] in "/ "] or breaks or [longest])[-1]
+    return [text[:split], *_wrapped(text[split:].strip(), room)]
+
+
+def _height(box: Box, titles: int) -> float:
     lines = titles + bool(box.subtitle) + bool(box.note) + len(box.rows)
     return max(LINE * lines + 14, _LOWEST_BOX)

@@ -125,7 +125,10 @@ def site_map(boxes: Boxes, goal: str = "", focus: str = "", size: int = 0) -> Si
     inside = (sources == targets) & (boxes.automaton is None)
     stays = sum_by(sources[inside], counts[inside], len(chosen))
     sources, targets, counts = sources[~inside], targets[~inside], counts[~inside]
-    drawn = _main_arrows(sources, targets, counts, len(chosen), SHARE_SHOWN * total - stays.sum())
+    # Where these boxes cannot show enough, their thinnest arrows would add nothing but clutter.
+    wanted = SHARE_SHOWN * total - stays.sum()
+    wanted = wanted if wanted <= counts.sum() else SHARE_SHOWN * counts.sum()
+    drawn = _main_arrows(sources, targets, counts, len(chosen), wanted)
     sources, targets, counts = sources[drawn], targets[drawn], counts[drawn]
     return _laid_out(boxes, chosen, goals, (sources, targets, counts), stays, total, focus)
 
