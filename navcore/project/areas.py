@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from navcore.areas import editing
-from navcore.areas.areas import Areas
+from navcore.areas.areas import REMAINDER, Areas
 from navcore.areas.levels import Paths
 from navcore.core.errors import InputError
 from navcore.core.settings.areas import Area, Level, LevelName
@@ -32,7 +32,7 @@ class AreaAnalyses(Segments):
         return "areas" if not is_study and self._areas().are_needed else "pages"
 
     def rename_area(self, name: str, new_name: str) -> Self:
-        """Give an area another name, in the segments and funnels too.
+        """Give an area another name, in the segments, funnels and pins too.
 
         Args:
             name: As in `areas().names`.
@@ -64,7 +64,12 @@ class AreaAnalyses(Segments):
         new_name = new_name.strip() or " + ".join(names)
         areas = editing.merged(self._areas(), list(dict.fromkeys(names)), new_name)
         # A step that is named after an area's only page goes on meaning that page.
-        gone = {name: new_name for name in names if not self.sessions.has_page(name)}
+        gone = {
+            name + ending: new_name + ending
+            for name in names
+            for ending in ("", REMAINDER)
+            if not self.sessions.has_page(name)
+        }
         return self._with_areas(areas, gone)
 
     def split_area(self, name: str) -> Self:
@@ -103,7 +108,7 @@ class AreaAnalyses(Segments):
             is_page = self.sessions.has_page(area.name) and area.pages != (area.name,)
             if is_page or area.name in (*self.sessions.actions.names, REST_OF_SITE):
                 raise InputError(f"An area cannot be called {area.name}: that name is taken.")
-        settings = self.settings.with_steps_renamed(lambda name: (renamed or {}).get(name, name))
+        settings = self.settings.with_steps_renamed(renamed or {})
         return self._with(settings=settings.with_keys(defined=areas))
 
     def _level(

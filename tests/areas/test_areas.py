@@ -91,6 +91,22 @@ def test_areas_are_kept_with_the_project_and_no_segment_changes_them(site, tmp_p
     assert site.where(saw=old).areas().names == site.areas().names
 
 
+def test_a_new_name_follows_into_every_rule_funnel_and_pin(site):
+    old, other = site.areas().names[:2]
+    found, flows = site.map(opened=[old]), site.flows(other)
+    remainder = [box.name for box in found.boxes].index(f"{old} (other pages)")
+    stop = next(place for place, stop in enumerate(flows.stops) if stop.label == old)
+    project = site.save_funnel("Two", [old, other]).pin("map", opened=[old]).pin("flows", page=old)
+    rules = found.rule_at(remainder), flows.rule_at(stop), site.behaviors().rule(0)
+    for number, rule in enumerate(rules):
+        project = project.where(rule).save_segment(str(number)).in_segment("")
+    renamed = project.rename_area(old, "Help")
+    for name in project.saved_segments:
+        assert renamed.in_segment(name).selected == project.in_segment(name).selected
+    assert renamed.funnel(name="Two").steps == ("Help", other)
+    assert all("Help" in renamed.view(pin)._repr_html_() for pin in renamed.settings.report.pins)
+
+
 def test_a_name_that_is_taken_is_refused(shop):
     for name in ("/cart", "/blog/*", REST_OF_SITE, "POST /checkout/pay"):
         with pytest.raises(InputError, match=r"is taken|Two areas"):

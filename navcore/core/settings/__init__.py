@@ -1,7 +1,7 @@
 """Every setting with its default and its range, to and from TOML."""
 
 import difflib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -21,6 +21,9 @@ from navcore.core.settings.section import Section, explained
 from navcore.core.settings.segments import SegmentSettings
 from navcore.core.settings.sessions import PrivacySettings, SessionSettings
 from navcore.core.settings.study import StudySettings
+
+# The keys whose texts may name an area.
+_STEP_KEYS = ("step", "steps", "page", "labels", "boxes", "opened", "paths")
 
 
 class Settings(Section, frozen=True):
@@ -114,17 +117,13 @@ class Settings(Section, frozen=True):
                 sections[name] = sections[name].changed(**{key: value})
         return msgspec.structs.replace(self, **sections)
 
-    def with_steps_renamed(self, name_of: Callable[[str], str]) -> Self:
-        """With other names for the steps of the segments and the funnels."""
-
-        def renamed(segment: SegmentSettings) -> SegmentSettings:
-            return segment.changed(paths=[rule.renamed(name_of) for rule in segment.paths])
-
-        own = self.journeys
+    def with_steps_renamed(self, names: Mapping[str, str]) -> Self:
+        """With other names for the steps of the segments, the funnels and the pins."""
+        own = msgspec.to_builtins(self)
         return self.with_keys(
-            segment=renamed(self.segment),
-            segments=[named.changed(segment=renamed(named.segment)) for named in own.segments],
-            funnels=[funnel.changed(steps=[*map(name_of, funnel.steps)]) for funnel in own.funnels],
+            segment=_renamed(own["segment"], names),
+            journeys=_renamed(own["journeys"], names),
+            pins=_renamed(own["report"]["pins"], names),
         )
 
     def _sections(self) -> dict[str, Section]:
@@ -157,3 +156,11 @@ def _overlaid(base: Any, given: Any) -> Any:
     if isinstance(base, Mapping) and isinstance(given, Mapping):
         return {**base} | {key: _overlaid(base.get(key), value) for key, value in given.items()}
     return given
+
+
+def _renamed(value: Any, names: Mapping[str, str], key: str = "") -> Any:
+    if isinstance(value, Mapping):
+        return {own: _renamed(item, names, own) for own, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_renamed(item, names, key) for item in value]
+    return names.get(value, value) if key in _STEP_KEYS else value

@@ -66,7 +66,7 @@ def _steps(name: str) -> None:
     project = tab.current().project
     own = project.funnel_settings(name)
     goal = "" if name else project.goal
-    steps = [step for step in project.funnel(name=name).steps if step != goal]
+    steps = [step for step in (own.steps if name else own.steps[:-1]) if step != goal]
     pickers.steps_in_order(
         "Steps" if name else "Steps before the goal",
         Binding(f"funnel {name}", steps, partial(_save, name, any_order=own.any_order)),
