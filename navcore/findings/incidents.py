@@ -1,8 +1,10 @@
 """Runs of days in which one step, for everyone or for one segment, lost more than on others."""
 
 import math
-from collections.abc import Iterator
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -17,18 +19,25 @@ from navcore.findings.traffic import growth
 
 # At least this share of those who would have got further must be lost.
 _SMALLEST_LOSS = 0.15
-_MOST_ON_ONE_STEP = 3
+_MOST_SCANS_OF_A_STEP = 5
+# With so many more visits than usual, those who come may be other people.
+_CROWDED = 1.2
 # How much better one segment must explain a loss than everyone does.
 _SEGMENT_MARGIN = 2.0
+# And how much each further segment with days of its own must add.
+_OWN_DAYS = 6.0
 # A signal fixes the days and the segment beforehand, so far less evidence will do.
 _SCORE_WITH_SIGNAL = 2.7
+
+# A division and the code of one of its values, or None for everyone.
+Segment = tuple[Division, int] | None
 
 
 @dataclass(frozen=True, eq=False)
 class Incident:
     # The cases that it was measured on: of its segment, on all days.
     step: Step
-    segment: tuple[Division, int] | None
+    segment: Segment
     window: scan.Window
     signal: Signal | None = None
 
@@ -48,6 +57,7 @@ class IncidentSearch:
         )
         series = len(steps.steps) * (1 + sum(len(division.values) for division in divisions))
         self._least = scan.threshold(series, len(calendar))
+        self._visits = calendar.daily(np.arange(len(steps.sessions)))[0]
         weekdays = np.append(calendar.ordinals % 7, 0)[calendar.places]
         self._mixes = [division.codes for division in (*divisions, by_entry(steps.sessions))]
         # It takes three weeks to tell a weekly rhythm from a few bad days.
@@ -65,18 +75,25 @@ class IncidentSearch:
         return kept
 
     def _on_step(self, step: Step) -> Iterator[Incident]:
-        for _ in range(_MOST_ON_ONE_STEP):
-            found = self._clearest(step)
-            if found is None:
+        parts = deque([step])
+        for _ in range(_MOST_SCANS_OF_A_STEP):
+            if not parts:
                 return
-            high = self._better_explanation(found)
-            if high is None and self._is_a_fault(found):
-                yield found
-            spent = replace(found, window=high or found.window)
-            step = step.where(~spent.covers(step.sessions, self._calendar))
+            part = parts.popleft()
+            if found := self._clearest(part):
+                high = self._better_explanation(found)
+                is_spent = replace(found, window=high or found.window).covers(
+                    part.sessions, self._calendar
+                )
+                parts.append(part.where(~is_spent))
+                totals, hits = self._counts(found.step)[:, 0]
+                if scan.is_a_drift(totals, hits, found.window, self._least):
+                    parts.append(part.where(is_spent))  # a fault may hide among its days
+                elif high is None and self._is_a_fault(found):
+                    yield found
 
     def _clearest(self, step: Step) -> Incident | None:
-        segments: list[tuple[Division, int] | None] = [None]
+        segments: list[Segment] = [None]
         counts = [self._counts(step)]
         for division in self._divisions:
             segments += [(division, code) for code in range(len(division.values))]
@@ -86,11 +103,9 @@ class IncidentSearch:
             int(row): scan.lowest_window(totals[row], hits[row])
             for row in scan.promising(totals, hits, self._least)
         }
-        row = max(windows, key=lambda row: windows[row].score, default=None)
-        if row is None or windows[row].score < self._least:
+        row = _likeliest(windows, segments, self._least)
+        if row not in windows or windows[row].score < self._least:
             return None
-        # The likeliest account of all cases: one segment, or everyone.
-        row = max(windows, key=lambda row: windows[row].score + _SEGMENT_MARGIN * (row == 0))
         own = step.where(_among(segments[row], step.sessions))
         return Incident(own, segments[row], windows[row])
 
@@ -118,8 +133,37 @@ class IncidentSearch:
         if any(is_a_mix(inside, step.passed, codes[step.sessions]) for codes in self._mixes):
             return False
         # Where far more came and as many got further, the newcomers are another kind of visitor.
-        totals, hits = self._counts(step)[:, 0]
-        return not (growth(totals, window) > 1.4 and growth(hits, window) > 0.9)
+        whole = self._steps.at(step.page)
+        totals, hits = self._counts(whole.where(_among(found.segment, whole.sessions)))[:, 0]
+        if growth(totals, window) > 1.4 and growth(hits, window) > 0.9:
+            return False
+        # Other kinds of visitor, and other seasons, do otherwise at every step.
+        is_long = 2 * (window.end - window.first) > len(totals)
+        steps = self._steps.steps
+        if (is_long or growth(self._visits, window) > _CROWDED) and not self._stands_out(
+            found, compress(steps, self._steps.apart_from(step))
+        ):
+            return False
+        siblings = (
+            other for other in steps if other.family == step.family != other.page != step.page
+        )
+        return step.page == step.family or self._stands_out(found, siblings)
+
+    def _stands_out(self, found: Incident, others: Iterable[Step]) -> bool:
+        """Whether the loss goes beyond what the same visitors show at the other steps."""
+        window, weights, shifts = found.window, [1e-9], [0.0]
+        for step in others:
+            step = step.where(_among(found.segment, step.sessions))
+            inside = window.holds(self._calendar.places[step.sessions])
+            cells = np.bincount(2 * inside + step.passed, minlength=4) + 0.5
+            weights.append(1 / (1 / cells).sum())
+            shifts.append(math.log(cells[0] * cells[3] / (cells[1] * cells[2])))
+        odds = math.exp(min(float(np.average(shifts, weights=weights)), 0))
+        hits, total = window.outside
+        expected = Share(round(total * odds * hits / (odds * hits + total - hits)), total)
+        rest = replace(window, outside=expected)
+        is_clear = rest.score > min(self._least, 0.5 * window.score)
+        return is_clear and rest.gap >= _SMALLEST_LOSS * expected.value
 
     def _around(self, signal: Signal) -> Incident | None:
         """The step that does worse while a page or an error is there that its visitors meet."""
@@ -138,7 +182,7 @@ class IncidentSearch:
         least = _SCORE_WITH_SIGNAL + math.log(max(len(tried), 1) * len(self._signals))
         return best if best and best.window.score > least and self._is_a_fault(best) else None
 
-    def _segment_of(self, signal: Signal) -> tuple[Division, int] | None:
+    def _segment_of(self, signal: Signal) -> Segment:
         """The smallest segment that holds nearly all who met the signal."""
         shares = {}
         for division in self._divisions:
@@ -171,12 +215,36 @@ class IncidentSearch:
             return bool(earlier.covers(step.sessions[inside], self._calendar).mean() < 0.3)
         reaches_at = np.full(len(self._steps.sessions), -1)
         reaches_at[earlier.step.sessions] = earlier.step.views
-        passed = step.passed | (reaches_at[step.sessions] > step.views)
+        if step.family == earlier.step.family:
+            is_other = reaches_at[step.sessions] < 0
+            passed, inside = step.passed[is_other], inside[is_other]
+        else:
+            passed = step.passed | (reaches_at[step.sessions] > step.views)
         rest = replace(window, inside=Share.of(passed[inside]), outside=Share.of(passed[~inside]))
         return rest.score > min(self._least, 0.7 * window.score)
 
 
-def _among(segment: tuple[Division, int] | None, sessions: Ints) -> Bools:
+def _likeliest(windows: dict[int, scan.Window], segments: list[Segment], least: float) -> int:
+    """The row of the best account of all cases: everyone, or some values of one attribute.
+
+    The rows' own dispersions are too rough for this comparison, so all get the same.
+    """
+    clear = [row for row in windows if row and windows[row].score >= least]
+    if not clear:
+        return 0
+    dispersion = max(windows[row].dispersion for row in (0, clear[0]) if row in windows)
+    accounts = defaultdict(list)
+    for row in sorted(clear, key=lambda row: -windows[row].ratio):
+        accounts[(segments[row] or (None,))[0]].append(row)
+
+    def score(rows: list[int]) -> float:
+        return sum(windows[row].ratio for row in rows) / dispersion - _OWN_DAYS * (len(rows) - 1)
+
+    best = max(accounts.values(), key=score)
+    return 0 if 0 in windows and score([0]) + _SEGMENT_MARGIN >= score(best) else best[0]
+
+
+def _among(segment: Segment, sessions: Ints) -> Bools:
     if segment is None:
         return np.ones(len(sessions), np.bool_)
     is_member: Bools = segment[0].codes[sessions] == segment[1]

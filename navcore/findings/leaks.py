@@ -42,7 +42,7 @@ class Leak:
 
 
 def find_leaks(steps: Steps, divisions: list[Division]) -> list[Leak]:
-    """At most one for each step. Without a goal, only a gap between devices points at the page."""
+    """At most one a family. Without a goal, only a gap between devices points at the page."""
     suspects = [d for d in divisions if steps.goal or phrases.TECHNICAL.search(d.name)]
     tests = len(steps.steps) * (_MOST_WAYS + sum(len(division.values) for division in suspects))
     least = math.log(max(tests, 1)) + 4
@@ -51,10 +51,10 @@ def find_leaks(steps: Steps, divisions: list[Division]) -> list[Leak]:
     leaks: dict[str, Leak] = {}
     for leak in sorted(candidates, key=lambda leak: -leak.score):
         others = (d.codes[leak.step.sessions] for d in divisions if d.name != leak.attribute)
-        if leak.step.page not in leaks and not any(
+        if leak.step.family not in leaks and not any(
             is_a_mix(leak.members, leak.step.passed, codes) for codes in others
         ):
-            leaks[leak.step.page] = leak
+            leaks[leak.step.family] = leak
     return list(leaks.values())
 
 
@@ -117,7 +117,7 @@ def _by_value(steps: Steps, division: Division, least: float) -> Iterator[Leak]:
             shares = [Share(int(side[row, 1]), int(side[row].sum())) for side in (own, rest)]
             if not _is_wide(shares[0], shares[1], _SMALLEST_LOSS, least):
                 continue
-            weights = np.where(np.arange(len(own)) == row, 0, 1 / variances)
+            weights = steps.apart_from(step) / variances
             elsewhere = min(weights @ log_odds / max(weights.sum(), 1e-9), 0)
             beyond = log_odds[row] - elsewhere
             if beyond < -0.5 and beyond**2 / variances[row] > 2 * least - 4:
@@ -126,11 +126,12 @@ def _by_value(steps: Steps, division: Division, least: float) -> Iterator[Leak]:
 
 def _by_way_in(steps: Steps, least: float) -> Iterator[Leak]:
     """Among those who click their way to a step of the funnel, and have not been further."""
-    sessions = steps.sessions
-    ranks = steps.ranks[sessions.page_ids]
+    sessions, ranks = steps.sessions, steps.ranks
     furthest = np.maximum.accumulate(ranks + sessions.session_index.astype(np.int64) * 1024) % 1024
     for step in steps.steps:
-        if 2 * steps.converted[step.sessions].sum() < steps.goals:
+        # A family is no one page, and whatever leads to it may lead to other pages of it.
+        is_one_page = sessions.has_page(step.family)
+        if not is_one_page or 2 * steps.converted[step.sessions].sum() < steps.goals:
             continue
         before = sessions.pages_near(step.views, -1)
         is_new = (before < len(sessions.pages)) & (furthest[step.views - 1] < ranks[step.views])

@@ -13,7 +13,9 @@ ACQUISITION = re.compile(r"source|channel|medium|campaign|referr", re.IGNORECASE
 
 
 def page_name(page: str) -> str:
-    return "the home page" if page == "/" else shortened(page, 70)
+    if page == "/":
+        return "the home page"
+    return "the page group " * page.endswith("*") + shortened(page, 70)
 
 
 def capitalized(text: str) -> str:

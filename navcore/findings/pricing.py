@@ -57,8 +57,9 @@ def incident_loss(
     # The step's own gap is measured on more sessions, and a fault costs no less than that.
     at_least = window.gap * window.inside.total * Share.of(converted[step.passed & is_usual]).value
     estimate = max(whole.estimate, at_least)
+    high = whole.high + estimate - whole.estimate
     scale = 1 + _goals_set_aside(found, steps, calendar) / max(rates.inside.hits, 1)
-    return Estimate(*(scale * goals for goals in (estimate, whole.low, max(whole.high, estimate))))
+    return Estimate(*(scale * goals for goals in (estimate, whole.low, high)))
 
 
 def _goals_set_aside(found: Incident, steps: Steps, calendar: Calendar) -> int:

@@ -17,6 +17,8 @@ FEWEST_DAYS = 6
 _FEWEST_DAYS_OUTSIDE, _SMALLEST_SHARE_OUTSIDE = 3, 0.15
 # A window that reaches the last day is preferred unless it is this much less likely.
 _LASTING_MARGIN = 2.5
+# A window is free to choose its days, so it must beat a steady drift by this much.
+_DRIFT_MARGIN = 3.0
 # The mean of a chi-square variable with one degree of freedom, without its top twentieth.
 _TRIMMED_MEAN = 0.759
 
@@ -38,8 +40,12 @@ class Window:
         return cls(first, end, inside, outside, _dispersion(totals, hits, first, end))
 
     @property
+    def ratio(self) -> float:
+        return float(log_likelihood_ratio(*self.inside, *self.outside))
+
+    @property
     def score(self) -> float:
-        return float(log_likelihood_ratio(*self.inside, *self.outside)) / self.dispersion
+        return self.ratio / self.dispersion
 
     @property
     def gap(self) -> float:
@@ -66,6 +72,22 @@ def log_likelihood_ratio(
     a, n, b, m = (np.asarray(x, np.float64) for x in (hits, total, other_hits, other_total))
     ratio = _log_likelihood(a, n) + _log_likelihood(b, m) - _log_likelihood(a + b, n + m)
     return np.where(a * m < b * n, ratio, 0)
+
+
+def is_a_drift(totals: Ints, hits: Ints, window: Window, least: float) -> bool:
+    """Whether a steady slide explains as much as the window, which adds under `least` to it.
+
+    Both are score tests, the first being Cochran and Armitage's.
+    """
+    rate, days = hits.sum() / totals.sum(), np.arange(len(totals))
+    slide, step = (term - np.average(term, weights=totals) for term in (days, window.holds(days)))
+    beyond = step - slide * (totals @ (step * slide)) / (totals @ slide**2)
+    by_slide, by_step, added = (
+        (hits @ term) ** 2
+        / max(2 * window.dispersion * rate * (1 - rate) * (totals @ term**2), 1e-9)
+        for term in (slide, step, beyond)
+    )
+    return bool(by_step - by_slide < _DRIFT_MARGIN and added < least)
 
 
 def promising(totals: Ints, hits: Ints, least: float) -> Ints:

@@ -23,7 +23,7 @@ from navcore.studies.study import Study
 
 MOST_FINDINGS = 8
 _MOST_OF_A_KIND = {"broken": 3, "traffic": 2, "segment": 3, "arrival": 2, "task": 3}
-_FEWEST_GOALS, _SMALLEST_SHARE_OF_GOALS = 3, 0.01
+_FEWEST_GOALS, _SMALLEST_SHARE_OF_GOALS, _ALWAYS_TOLD = 3, 0.01, 25
 _FEWEST_AFFECTED = 20
 
 
@@ -45,12 +45,17 @@ class Evidence:
         surges = find_surges(sessions, calendar, divisions)
         return cls(calendar, signals, Steps.of(sessions, goal, passing), divisions, surges)
 
+    @property
+    def set_aside(self) -> list[Surge]:
+        """The surges whose visitors can be told from the usual ones."""
+        return [surge for surge in self.surges if surge.division]
+
     @cached_property
     def usual(self) -> Steps:
         """Without the sessions of surges, which would be taken for faults of pages."""
-        if not self.surges:
+        if not self.set_aside:
             return self.steps
-        is_usual = ~np.any([surge.members for surge in self.surges], axis=0)
+        is_usual = ~np.any([surge.members for surge in self.set_aside], axis=0)
         return replace(self.steps, steps=[s.where(is_usual[s.sessions]) for s in self.steps.steps])
 
 
@@ -87,7 +92,7 @@ def find_findings(
 def _apart_from(incidents: list[Incident], step: Step, calendar: Calendar) -> Step:
     """Without the days of its incidents, for all segments alike."""
     for incident in incidents:
-        if incident.step.page == step.page:
+        if incident.step.family == step.family:
             step = step.where(~incident.window.holds(calendar.places[step.sessions]))
     return step
 
@@ -97,7 +102,10 @@ def _matters(finding: Finding, steps: Steps) -> bool:
         return True
     if finding.goals_lost is None:
         return finding.sessions_affected >= _FEWEST_AFFECTED
-    return finding.goals_lost.estimate >= max(_FEWEST_GOALS, _SMALLEST_SHARE_OF_GOALS * steps.goals)
+    least = _SMALLEST_SHARE_OF_GOALS * steps.goals
+    # A bad day matters no less for lying in a long log.
+    least = min(least, _ALWAYS_TOLD) if finding.first_day else least
+    return finding.goals_lost.estimate >= max(_FEWEST_GOALS, least)
 
 
 def _ranked(findings: list[Finding]) -> list[Finding]:
@@ -123,7 +131,9 @@ def _method(evidence: Evidence) -> str:
         )
         if steps.goals < FEWEST_SESSIONS:
             parts.append("That is too few to tell where goals are lost.")
-    judged = [step for step in steps.steps if len(step.views) >= FEWEST_SESSIONS]
+    judged = [
+        s for s in steps.steps if len(s.views) >= FEWEST_SESSIONS and sessions.has_page(s.page)
+    ]
     ways = [f"over {days} days"] * (days >= scan.FEWEST_DAYS)
     ways += [f"by {listed([division.name for division in divisions])}"] * bool(divisions)
     ways += ["by the way in"] * bool(steps.goal)
@@ -135,7 +145,7 @@ def _method(evidence: Evidence) -> str:
         parts.append(f"The {counted(len(judged), 'busiest page')} were compared {listed(ways)}.")
     else:
         parts.append("No column divides the sessions, so no segments could be compared.")
-    if evidence.surges and judged:
+    if evidence.set_aside and judged:
         parts.append("The sessions of surges are left out of each page's figures.")
     if not days:
         parts.append("The data has no times, so no incident can be found.")

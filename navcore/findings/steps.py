@@ -2,18 +2,20 @@
 
 With a goal, pages are ranked by how often the goal follows them, and a session gets further from a
 page if it reaches the goal or a page of higher rank. So a lost session is charged to one page, its
-furthest, and a fault does not show on the pages before it. Without a goal, any next page will do.
+furthest, and a fault does not show on the pages before it. The pages of a family have one
+rank, and are also judged together. Without a goal, any next page will do.
 """
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from navcore.core.arrays import Bools, Floats, Ints, largest_first, offsets_of, take_rows
 from navcore.core.errors import InputError
 from navcore.core.sessions import Sessions
+from navcore.findings.families import family_names
 from navcore.journeys.goal_names import NATURAL_END
 from navcore.journeys.steps import first_per_session, views_at
 
@@ -27,12 +29,19 @@ class Step:
     """Each case is a finished session's first view of the page."""
 
     page: str
+    # The same as `page`, unless this is one page of a family.
+    family: str
     views: Ints
     sessions: Ints
     passed: Bools
 
     def where(self, chosen: Bools) -> "Step":
-        return Step(self.page, self.views[chosen], self.sessions[chosen], self.passed[chosen])
+        return replace(
+            self,
+            views=self.views[chosen],
+            sessions=self.sessions[chosen],
+            passed=self.passed[chosen],
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +50,7 @@ class Steps:
     goal: str
     # For each session. All false without a goal.
     converted: Bools
-    # For each page: how often the goal follows it, as a rank. 0 for a page that is not ranked.
+    # For each view: how often the goal follows its page, as a rank. 0 if that is not ranked.
     ranks: Ints
     steps: list[Step]
 
@@ -51,33 +60,35 @@ class Steps:
         arrivals = first_per_session(sessions, views_at(sessions, goal))
         converted = np.zeros(len(sessions), np.bool_)
         converted[sessions.session_index[arrivals]] = True
-        all_views, all_offsets = sessions.first_views
-        pages = _judged_pages(sessions, goal, converted)
-        places, offsets = take_rows(all_offsets, pages)
-        views = all_views[places]
-        owners, rows = (
-            sessions.session_index[views],
-            np.repeat(np.arange(len(pages)), np.diff(offsets)),
-        )
-        is_finished, ranks = sessions.finished[owners], np.zeros(len(sessions.pages), np.int16)
-        if goal:
-            deadlines = sessions.offsets[1:].copy()
-            deadlines[sessions.session_index[arrivals]] = arrivals
-            is_before = is_finished & (views < deadlines[owners])
-            won = is_before & converted[owners]
-            reached = np.bincount(rows, is_before, len(pages))
-            rates = np.bincount(rows, won, len(pages)) / np.maximum(reached, 1)
-            own = _ranks(rates, rows[won], owners[won], views[won], converted & sessions.finished)
-            ranks[pages] = own * [sessions.pages[page] not in unranked for page in pages]
-            furthest = np.maximum.reduceat(ranks[sessions.page_ids], sessions.offsets[:-1])
-            passed = converted[owners] | (furthest[owners] > own[rows])
-        else:
-            passed = views + 1 < sessions.offsets[owners + 1]
-        steps = [
-            Step(sessions.pages[page], views[a:b], owners[a:b], passed[a:b]).where(is_finished[a:b])
-            for page, a, b in zip(pages, offsets, offsets[1:], strict=False)
-        ]
-        return cls(sessions, goal, converted, ranks, [s for s in steps if len(s.views)])
+        pooled, names = sessions, sessions.pages
+        if goal and sessions.has_page(goal):
+            names = tuple(family_names(sessions, goal, _conversions(sessions, converted)))
+            pooled = sessions.renamed(names)
+        pages = _judged_pages(pooled, goal, converted)
+        ranks = np.zeros(len(pooled.pages), np.int16)
+        ranks[pages] = _page_ranks(pooled, pages, arrivals, converted) if goal else 0
+        is_progress = np.ones(len(ranks), np.bool_)
+        is_progress[pages] = [pooled.pages[page] not in unranked for page in pages]
+        progress = (ranks * is_progress)[pooled.page_ids]
+        furthest = np.maximum.reduceat(progress, sessions.offsets[:-1])
+
+        def step(among: Sessions, page: int, family: str) -> Step:
+            views = sessions.in_finished(among.first_views_of(page))
+            owners = sessions.session_index[views]
+            if goal:
+                passed = converted[owners] | (furthest[owners] > ranks[pooled.id_of(family)])
+            else:
+                passed = views + 1 < sessions.offsets[owners + 1]
+            return Step(among.pages[page], family, views, owners, passed)
+
+        steps = [step(pooled, page, pooled.pages[page]) for page in pages.tolist()]
+        if pooled is not sessions:
+            steps += [
+                step(sessions, page, names[page])
+                for page in _judged_pages(sessions, goal, converted).tolist()
+                if names[page] != sessions.pages[page]
+            ]
+        return cls(sessions, goal, converted, progress, [s for s in steps if len(s.views)])
 
     def at(self, page: str) -> Step:
         for step in self.steps:
@@ -87,6 +98,10 @@ class Steps:
             f"{page} is not among the steps that are followed: the {_MOST_STEPS} busiest pages "
             f"with {FEWEST_SESSIONS} sessions or more, other than ends and downloads."
         )
+
+    def apart_from(self, step: Step) -> Bools:
+        """Which steps show how the rest of the site does, with each page counted once."""
+        return np.array([other.page == other.family != step.family for other in self.steps])
 
     @property
     def goals(self) -> int:
@@ -104,6 +119,19 @@ class Steps:
     @property
     def got_further(self) -> str:
         return f"got further toward {self.goal}" if self.goal else "went on to another page"
+
+
+def _page_ranks(sessions: Sessions, pages: Ints, arrivals: Ints, converted: Bools) -> Ints:
+    all_views, all_offsets = sessions.first_views
+    places, offsets = take_rows(all_offsets, pages)
+    views, rows = all_views[places], np.repeat(np.arange(len(pages)), np.diff(offsets))
+    owners, deadlines = sessions.session_index[views], sessions.offsets[1:].copy()
+    deadlines[sessions.session_index[arrivals]] = arrivals
+    is_before = sessions.finished[owners] & (views < deadlines[owners])
+    won = is_before & converted[owners]
+    reached = np.bincount(rows, is_before, len(pages))
+    rates = np.bincount(rows, won, len(pages)) / np.maximum(reached, 1)
+    return _ranks(rates, rows[won], owners[won], views[won], converted & sessions.finished)
 
 
 def _ranks(rates: Floats, rows: Ints, owners: Ints, views: Ints, converted: Bools) -> Ints:
@@ -126,13 +154,14 @@ def _ranks(rates: Floats, rows: Ints, owners: Ints, views: Ints, converted: Bool
     return ranks
 
 
+def _conversions(sessions: Sessions, converted: Bools) -> Ints:
+    views, offsets = sessions.first_views
+    return np.diff(offsets_of(converted[sessions.session_index[views]].astype(np.int8))[offsets])
+
+
 def _judged_pages(sessions: Sessions, goal: str, converted: Bools) -> Ints:
     """The busiest pages, and those that most converting sessions see. Leaving an end is no loss."""
-    views, offsets = sessions.first_views
-    sizes = np.diff(offsets)
-    in_conversions = np.diff(
-        offsets_of(converted[sessions.session_index[views]].astype(np.int8))[offsets]
-    )
+    sizes, in_conversions = np.diff(sessions.first_views[1]), _conversions(sessions, converted)
     busiest = [
         largest_first(counts)[: _MOST_STEPS // (2 if goal else 1)]
         for counts in (sizes, in_conversions)[: 1 + bool(goal)]

@@ -20,7 +20,8 @@ _SMALLEST_SHARE_TOLD = 0.02
 
 @dataclass(frozen=True, eq=False)
 class Surge:
-    division: Division
+    # None where the whole site had more visits, and nothing tells the newcomers apart.
+    division: Division | None
     code: int
     window: scan.Window
     # For each session, whether it is of this kind and starts in the window.
@@ -41,6 +42,13 @@ def find_surges(sessions: Sessions, calendar: Calendar, divisions: list[Division
     least = scan.threshold(sum(len(kind.values) for kind in kinds), len(calendar))
     surges: list[Surge] = []
     is_left = np.ones(len(sessions), np.bool_)
+
+    def restored(daily: Ints) -> Ints:
+        """The days that earlier surges have emptied would make the days after them look high."""
+        days = np.arange(len(calendar))
+        is_emptied = np.any([days < 0, *(surge.window.holds(days) for surge in surges)], axis=0)
+        return np.where(is_emptied, np.maximum(daily, int(np.median(daily))), daily)
+
     while len(surges) < _MOST_SURGES:
         left, found = np.flatnonzero(is_left), []
         for kind in kinds:
@@ -48,7 +56,7 @@ def find_surges(sessions: Sessions, calendar: Calendar, divisions: list[Division
             totals, others = counts.sum(axis=0), counts.sum(axis=0) - counts[:-1]
             for code in scan.promising(np.broadcast_to(totals, others.shape), others, least):
                 window = scan.lowest_window(totals, others[code])
-                if window.score > least and _is_surge(window, counts[code]):
+                if window.score > least and _is_surge(window, restored(counts[code])):
                     # Where they came from says more than where they landed.
                     found.append(
                         (window.score * (0.5 if kind.name == ENTRY else 1), kind, code, window)
@@ -59,6 +67,12 @@ def find_surges(sessions: Sessions, calendar: Calendar, divisions: list[Division
         members = is_left & (kind.codes == code) & window.holds(calendar.places)
         surges.append(Surge(kind, int(code), window, members))
         is_left &= ~members
+    # Against a steady stream, a rise in the count is a rise in a share.
+    counts = calendar.daily(np.flatnonzero(is_left))[0]
+    steady = np.full(len(calendar), max(int(np.median(counts)), 1))
+    window = scan.lowest_window(counts + steady, steady)
+    if window.score > least and _is_surge(window, restored(counts)):
+        surges.append(Surge(None, 0, window, is_left & window.holds(calendar.places)))
     return surges
 
 
@@ -74,7 +88,8 @@ def growth(daily: Ints, window: scan.Window) -> float:
 
 def traffic_finding(surge: Surge, steps: Steps, calendar: Calendar) -> Finding | None:
     """None for a surge that is small, or whose visitors do as others do."""
-    sessions, value = steps.sessions, surge.division.values[surge.code]
+    sessions, kind = steps.sessions, surge.division
+    name, value = (kind.name, kind.values[surge.code]) if kind else (ENTRY, "")
     is_other = ~surge.members & sessions.finished
     own, others = (
         Share.of(steps.succeeded[side]) for side in (surge.members & sessions.finished, is_other)
@@ -85,8 +100,8 @@ def traffic_finding(surge: Surge, steps: Steps, calendar: Calendar) -> Finding |
         or exact_p_value(own, others) > 0.01
     ):
         return None
-    is_entry, is_worse = surge.division.name == ENTRY, own.value < others.value
-    who = f"to {phrases.page_name(value)}" if is_entry else f"from {value}"
+    is_entry, is_worse = name == ENTRY, own.value < others.value
+    who = f"to {phrases.page_name(value) or 'the whole site'}" if is_entry else f"from {value}"
     first = calendar.day(surge.window.first)
     last = calendar.day(surge.window.end - 1) if surge.window.end < len(calendar) else None
     doing = steps.success
@@ -107,8 +122,8 @@ def traffic_finding(surge: Surge, steps: Steps, calendar: Calendar) -> Finding |
         sessions_affected=round(surge.extra),
         measure=f"Share that {doing}",
         bars={f"the surge {who}": own, "all other sessions": others},
-        page=value if is_entry else None,
-        segment=None if is_entry else {surge.division.name: value},
+        page=value or None if is_entry else None,
+        segment=None if is_entry else {name: value},
         first_day=first,
         last_day=last,
     )

@@ -74,7 +74,8 @@ class FindingAnalyses(Sharing):
         """
         from navcore.findings.trend import trend_of
 
-        page, pairs = step and self.page(step), dict(segment or {})
+        page = step if step in ("", *self.followed_steps) else self.page(step)
+        pairs = dict(segment or {})
         return self._result(
             ("trend", self._evidence_key(), self.goal_value, page, tuple(pairs.items())),
             lambda: trend_of(self._evidence(), self.findings(), page, pairs),
@@ -89,8 +90,10 @@ class FindingAnalyses(Sharing):
     def followed_steps(self) -> list[str]:
         """The pages that findings judge: the nearest to the goal first, or else the busiest."""
         steps = self._evidence().steps
-        ranks = {step.page: steps.ranks[steps.sessions.id_of(step.page)] for step in steps.steps}
-        return [s.page for s in sorted(steps.steps, key=lambda s: (-ranks[s.page], -len(s.views)))]
+        order = sorted(
+            steps.steps, key=lambda step: (-steps.ranks[step.views[0]], -len(step.views))
+        )
+        return [step.page for step in order]
 
     @property
     def followed_segments(self) -> list[tuple[str, str]]:
