@@ -63,7 +63,7 @@ class PageTable(Result):
         return (
             f"{counted(len(pages), 'page')}, and {counted(len(areas), 'area')} of several pages. "
             f"The most viewed page is {top['name']}, with "
-            f"{percent(top['views'] / pages['views'].sum())} of their views."
+            f"{percent(top['views'] / pages['views'].sum())} of the views."
         )
 
     def to_frame(self) -> "pd.DataFrame":

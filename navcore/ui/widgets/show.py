@@ -80,7 +80,7 @@ def table(
     label: str = "",
     **options: Any,
 ) -> Any:
-    """The first rows on the page, and all of them to download. `label` stays in front."""
+    """The first rows on the page, and all to download. A `label` column stays in front."""
     styles = dict.fromkeys(frame.select_dtypes("integer").columns, "localized") | dict(
         formats or {}
     )
@@ -91,7 +91,7 @@ def table(
         for column, style in styles.items()
     }
     if label:
-        columns[label] = st.column_config.TextColumn(width=_LABEL_WIDTH, pinned=True)
+        columns[label] = st.column_config.TextColumn(width=_LABEL_WIDTH)
     with st.container(gap=None):
         # Streamlit cuts a percentage off at its step instead of rounding it.
         shown = frame.head(MOST_ROWS).round(
@@ -101,7 +101,7 @@ def table(
             shown,
             hide_index=True,
             column_config=columns,
-            column_order=_long_texts_last(shown),
+            column_order=None if label else _long_texts_last(shown),
             **{"key": name, "placeholder": "", **options},
         )
         with st.container(horizontal=True, vertical_alignment="center"):
