@@ -46,7 +46,11 @@ def _tour(browser: Browser, *files: Path) -> Iterator[tuple[str, str]]:
         yield "First paint", seconds(_timed(visitor.open))
         time.sleep(5)
         for title in PAGES.values():
-            if title != "Overview":
+            if title == "Evaluation":
+                first, settled = _first_chart_and_all(visitor, title)
+                yield f"{title}: first chart", seconds(first)
+                yield f"{title}: first view", seconds(settled)
+            elif title != "Overview":
                 yield f"{title}: first view", seconds(_timed(partial(visitor.go_to, title)))
             views = visitor.views()
             firsts = {view: _timed(partial(visitor.view, view)) for view in views[1:]}
@@ -61,6 +65,16 @@ def _tour(browser: Browser, *files: Path) -> Iterator[tuple[str, str]]:
                 mark = visitor.page.locator(_CHART_CLICKS[title]).nth(5)
                 yield f"{title}: a click in the chart", seconds(_until_settled(visitor, mark.click))
         yield "Largest message to the browser", f"{visitor.largest_message / 2**20:.2f} MB"
+
+
+def _first_chart_and_all(visitor: Visitor, title: str) -> tuple[float, float]:
+    """For a page that shows its quick models while the slow ones are fitted."""
+    started = time.perf_counter()
+    with visitor.rerun():
+        visitor.page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click()
+        visitor.page.get_by_text("The first suggestion", exact=True).first.wait_for()
+        first = time.perf_counter() - started
+    return first, time.perf_counter() - started
 
 
 def _until_settled(visitor: Visitor, action: Callable[[], object]) -> float:

@@ -25,8 +25,9 @@ if TYPE_CHECKING:
 
 VARIANTS: tuple[AutomatonName, ...] = ("alergia", "alergia-proportions", "hpa", "hpa-proportions")
 ALPHAS = (0.0001, 0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 0.9)
-# The proportions test takes time quadratic in its states, so large data is sampled.
-MOST_TRAINING_VIEWS = 120_000
+# Learning takes time quadratic in the states, which at a high alpha are at least as many as the
+# pages. So large data is sampled.
+MOST_TRAINING_VIEWS, MOST_TRAINING_PAGES = 120_000, 30_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -100,10 +101,7 @@ def sweep(
 ) -> Sweep:
     """The best of ALPHAS is the one with the best MRR on a validation part."""
     whole = split_sessions(sessions, chosen, test)
-    train = whole.train
-    if is_sampled := train.page_views > MOST_TRAINING_VIEWS:
-        lots = np.random.default_rng(chosen.seed).random(len(train))
-        train = train.select(lots < MOST_TRAINING_VIEWS / train.page_views)
+    train = _sample(whole.train, chosen.seed)
     grid = [AutomatonSettings(model=model, alpha=alpha) for model in VARIANTS for alpha in ALPHAS]
     validation = _score_all(
         grid, two_thirds(train, chosen), chosen, part(progress, 0, 2, "Validation")
@@ -119,7 +117,18 @@ def sweep(
         winners, Split(train, whole.test, whole.description), chosen, part(progress, 1, 2, "Test")
     )
     markov = score(Markov(train), Cases.scored(whole.test, train.pages, chosen.protocol), chosen)
-    return Sweep(validation, best, markov, len(train), is_sampled)
+    return Sweep(validation, best, markov, len(train), len(train) < len(whole.train))
+
+
+def _sample(train: Sessions, seed: int) -> Sessions:
+    lots = np.random.default_rng(seed).random(len(train))
+    share = MOST_TRAINING_VIEWS / train.page_views
+    if len(train.pages) > MOST_TRAINING_PAGES:
+        # A page is in the sample once the share has passed the lowest lot of its sessions.
+        lowest = np.ones(len(train.pages))
+        np.minimum.at(lowest, train.page_ids, lots[train.session_index])
+        share = min(share, np.sort(lowest)[MOST_TRAINING_PAGES])
+    return train.select(lots <= max(share, lots.min()))
 
 
 def _score_all(

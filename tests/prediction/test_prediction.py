@@ -296,3 +296,9 @@ def test_the_verdict_and_the_settings_are_those_of_the_scores():
         "60 cases, against 50% for a Markov chain."
     )
     assert result.to_dict()["models"]["hpa"]["settings"] == {"alpha": 0.2, "smoothing": "none"}
+
+
+def test_the_sweep_samples_down_to_a_number_of_pages(monkeypatch):
+    monkeypatch.setattr("navcore.prediction.sweep.MOST_TRAINING_PAGES", 100)
+    result = navcore.sweep(Sessions.from_paths([f"{n}a", f"{n}b"] for n in range(300)))
+    assert (result.is_sampled, result.training_sessions) == (True, 51)

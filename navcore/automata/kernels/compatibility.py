@@ -104,10 +104,11 @@ def _log_gain(prior: float, known: int, new: int) -> float:
     """log of the rising factorial (prior + known)^new over prior^new."""
     if known == 0 or new == 0:
         return 0.0
-    if new > 8:
+    if new > 24:  # up to here, the products below are quicker and cannot overflow
         with_known = math.lgamma(prior + known + new) - math.lgamma(prior + known)
         return with_known - math.lgamma(prior + new) + math.lgamma(prior)
-    ratio = 1.0
+    with_known, without = 1.0, 1.0
     for index in range(new):
-        ratio *= (prior + known + index) / (prior + index)
-    return math.log(ratio)
+        with_known *= prior + known + index
+        without *= prior + index
+    return math.log(with_known / without)

@@ -6,7 +6,7 @@ once. The others first meet the probes: the comparisons that ruled out earlier s
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,9 +22,16 @@ _FILTERS, _PROBES, _DEEPEST_PROBE = 6, 12, 8
 # Keeping the counts up to date slows every fold, which pays only with more states than these.
 UNINDEXED_STATES = 256
 
-# The candidate has `count` in `row`. The other fields are those of `least_count`.
+# The candidate has `count` in `row` and its `twin`. The other fields are those of `least_count`.
 _FILTER = np.dtype(
-    [("row", "i4"), ("count", "i4"), ("per_visit", "f4"), ("per_root", "f4"), ("constant", "f4")]
+    [
+        ("row", "i4"),
+        ("twin", "i4"),
+        ("count", "i4"),
+        ("per_visit", "f4"),
+        ("per_root", "f4"),
+        ("constant", "f4"),
+    ]
 )
 # `count` of `visits` went to `page`, after the pages of the path, which is stored backwards.
 _PROBE = np.dtype([("page", "i4"), ("count", "i4"), ("visits", "i4"), ("depth", "i4")])
@@ -69,9 +76,16 @@ def with_room(index: Index, states: Structs, edges: Structs, pages: int) -> Inde
     visits, ends = (states[field][index.members[:size]] for field in ("visits", "ends"))
     counts[:_FIRST_PAGE_ROW, :size] = visits, np.sqrt(visits), ends, visits - ends
     own = edges[(edges["owner"] != NONE) & (states["role"][edges["owner"]] == SETTLED)]
-    cells = _FIRST_PAGE_ROW + own["page"] % _MOST_PAGE_ROWS, index.places[own["owner"]]
-    np.maximum.at(counts, cells, own["count"].astype(np.float32))
+    for rows in _rows_of(own["page"]):
+        np.maximum.at(counts, (rows, index.places[own["owner"]]), own["count"].astype(np.float32))
     return index._replace(counts=counts)
+
+
+@inlined
+def _rows_of(page: Any) -> tuple[Any, Any]:
+    """As in a Bloom filter, pages that share one row seldom share both. The first 256 have one."""
+    other = page + page // _MOST_PAGE_ROWS * 37
+    return _FIRST_PAGE_ROW + page % _MOST_PAGE_ROWS, _FIRST_PAGE_ROW + other % _MOST_PAGE_ROWS
 
 
 @inlined
@@ -82,9 +96,9 @@ def note_visits(counts: Floats, place: int, visits: int, ends: int) -> None:
 
 @inlined
 def note_count(counts: Floats, place: int, page: int, count: int) -> None:
-    row = _FIRST_PAGE_ROW + page % _MOST_PAGE_ROWS
-    if counts[row, place] < count:
-        counts[row, place] = count
+    for row in _rows_of(page):
+        if counts[row, place] < count:
+            counts[row, place] = count
 
 
 @inner_kernel
@@ -134,7 +148,7 @@ def _choose_filters(
 ) -> int:
     """For ending, going on and each next page of the candidate. Those with the most counts stay."""
     state, used = states[candidate], 0
-    edge, row, count = state["first_edge"], _ENDS, state["ends"]
+    edge, row, twin, count = state["first_edge"], _ENDS, _ENDS, state["ends"]
     while True:
         slot = used
         if used == _FILTERS:
@@ -142,12 +156,12 @@ def _choose_filters(
             for other in range(1, _FILTERS):
                 slot = other if filters[other]["count"] < filters[slot]["count"] else slot
         if count > (filters[slot]["count"] if used == _FILTERS else 0):
-            filters[slot]["row"], filters[slot]["count"] = row, count
+            filters[slot]["row"], filters[slot]["twin"], filters[slot]["count"] = row, twin, count
             used = min(used + 1, _FILTERS)
         if row == _ENDS:
-            row, count = _GOING_ON, state["visits"] - state["ends"]
+            row, twin, count = _GOING_ON, _GOING_ON, state["visits"] - state["ends"]
         elif edge != NONE:
-            row = _FIRST_PAGE_ROW + edges[edge]["page"] % _MOST_PAGE_ROWS
+            row, twin = _rows_of(edges[edge]["page"])
             count, edge = edges[edge]["count"], edges[edge]["next"]
         else:
             break
@@ -166,11 +180,12 @@ def _filter(
     """Mark the plausible states of one block, and tell whether there are any."""
     visits, roots = counts[_VISITS, first:], counts[_ROOT, first:]
     for number in range(used):
-        own, left = filters[number], False
-        row = counts[own["row"], first:]
+        own, left = filters[used - 1 - number], False  # pages rule out most, so they go first
+        row, twin = counts[own["row"], first:], counts[own["twin"], first:]
         per_visit, per_root, constant = own["per_visit"], own["per_root"], own["constant"]
         for place in range(width):
-            enough = row[place] >= per_visit * visits[place] + per_root * roots[place] + constant
+            least = per_visit * visits[place] + per_root * roots[place] + constant
+            enough = (row[place] >= least) & (twin[place] >= least)
             plausible[place] = enough & (plausible[place] | (number == 0))
             left |= plausible[place]
         if not left:

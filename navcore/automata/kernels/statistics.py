@@ -10,7 +10,7 @@ _SMALLEST_EXPECTED_COUNT = 5
 # A p-value that equals alpha but for rounding is not below it.
 _ROUNDING = 1 - 1e-9
 # Room for rounding in a bound that is used in single precision.
-_SAFETY = 0.999
+_SAFETY = 1 - 1e-5
 
 
 class MergeTest(NamedTuple):
