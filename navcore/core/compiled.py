@@ -46,6 +46,11 @@ def float_kernel(function: Function) -> Function:
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
     """A full disk or a locked folder costs only the time to compile again."""
 
+    def _index_key(self, signature: object, codegen: object) -> object:
+        """Also by the digest, for the user's cache folder, which serves a read-only install."""
+        digest = _digest(Path(inspect.getfile(self._py_func)).parent)
+        return super()._index_key(signature, codegen), digest
+
     def load_overload(self, signature: object, context: object) -> object:
         with suppress(OSError):
             return super().load_overload(signature, context)

@@ -42,6 +42,19 @@ def test_kernels_run_where_no_cache_folder_can_be_made(tmp_path):
     assert (result.stdout, result.stderr) == (f"{copy / 'kernels/counting.py'} [0. 2.]\n", "")
 
 
+def test_the_users_cache_folder_gives_no_old_kernel_after_an_upgrade(tmp_path):
+    (site := tmp_path / "site").mkdir()
+    (site / "__pycache__").touch()
+    head = "from navcore.core.compiled import *\n"
+    (site / "outer.py").write_text(f"{head}from inner import g\n@kernel\ndef f(): return g()")
+    folders = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "NUMBA_CACHE_DIR": ""}
+    for release in ("1", "2"):
+        (site / "inner.py").write_text(f"{head}@inner_kernel\ndef g(): return {release}")
+        program = f"import sys; sys.path.append({str(site)!r}); import outer; print(outer.f())"
+        assert python(program, env=os.environ | folders).stdout == f"{release}\n"
+        assert list(tmp_path.rglob("*.nbc"))
+
+
 def test_a_failed_cache_write_costs_nothing_but_time(tmp_path):
     env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     for size in (2000, resource.RLIM_INFINITY):

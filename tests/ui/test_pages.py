@@ -51,22 +51,41 @@ DATA = {
 }
 
 
-@pytest.mark.parametrize("settings", [Settings(), PAPERS], ids=["defaults", "the papers' methods"])
-@pytest.mark.parametrize("name", DATA)
-def test_every_view_shows_a_result_unless_the_data_cannot_give_one(
-    name, settings, monkeypatch, tmp_path
-):
+@pytest.fixture
+def app_on(monkeypatch, tmp_path):
     # Streamlit leaves the page behind as __main__, which later child processes would run.
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+    def start(own):
+        SHELF.put(own)
+        # Beside a folder called pages, AppTest would run each page without app.py.
+        app = AppTest.from_file(shutil.copy(APP_FOLDER / "app.py", tmp_path), default_timeout=240)
+        app.session_state["workspace"] = own.browser, own.id
+        return app.run()
+
+    return start
+
+
+def test_the_playground_goes_on_where_no_chosen_model_can(app_on):
+    own = Workspace(
+        Project(TABLE_1.path, evaluation={"models": ["hpa"], "merge": False}), browser="test"
+    )
+    own.choices |= {"evaluation view": "Playground", "path": ["A6"]}
+    assert own.project.suggest(["A6"]).by_model == {"hpa": {}}
+    app = app_on(own).switch_page(str(APP_FOLDER / "pages" / "evaluation.py")).run()
+    offered = app.button(key="go on 0")
+    offered.click().run()
+    assert own.choices["path"] == ["A6", offered.label]
+
+
+@pytest.mark.parametrize("settings", [Settings(), PAPERS], ids=["defaults", "the papers' methods"])
+@pytest.mark.parametrize("name", DATA)
+def test_every_view_shows_a_result_unless_the_data_cannot_give_one(name, settings, app_on):
     content, reasons = DATA[name]
     reasons = reasons | {"Coders": "Has anyone sorted"}
     project = Project(Source("file", content), settings=settings)
     own = Workspace(project.changed(goal=project.suggested_goals[0]), browser="test")
-    SHELF.put(own)
-    # Beside a folder called pages, AppTest would run each page without app.py.
-    app = AppTest.from_file(shutil.copy(APP_FOLDER / "app.py", tmp_path), default_timeout=240)
-    app.session_state["workspace"] = own.browser, own.id
-    app.run()
+    app = app_on(own)
     for page, title in PAGES.items():
         app.switch_page(str(APP_FOLDER / "pages" / f"{page}.py")).run()
         switches = [group for group in app.get("button_group") if group.label == "View"]
