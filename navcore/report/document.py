@@ -18,8 +18,8 @@ from navcore.core.settings import DEFAULTS
 from navcore.core.threads import both
 from navcore.core.wording import counted
 from navcore.project import Project
-from navcore.report import appendix
-from navcore.report.body import Body, pinned_views
+from navcore.report import appendix, views
+from navcore.report.body import Body
 from navcore.report.templates import render, source
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def report_on(project: Project) -> Report:
     quiet = whole.period.reporting_to(silent)
     has_scores = "trust" in options.sections and not whole.study
     (page, parts), (scores, links) = both(
-        lambda: (whole.html(pinned_views(project)), [whole.explorable_parts()]),
+        lambda: (whole.html(views.pins(project)), [whole.explorable_parts()]),
         lambda: (
             appendix.scores(quiet) if has_scores else None,
             appendix.links(quiet) if "links" in options.sections else "",
@@ -68,7 +68,9 @@ def report_on(project: Project) -> Report:
     )
     for segment in saved.values():
         try:
-            body = Body(project.changed(segment=project.settings.segment & segment), whole)
+            body = Body(
+                project.changed(segment=project.settings.segment & segment), is_saved_segment=True
+            )
             parts.append(body.explorable_parts() | {"body": body.html()})
         except InputError:
             parts.append(

@@ -79,9 +79,9 @@ def test_it_holds_no_address_agent_or_raw_line(shop, shop_lines):
 
 
 def test_nor_a_tables_ids_or_first_rows():
-    table = b"user,time,page,note\nsecret-id,2025-03-10 10:00,/a?token=hidden,jo@example.org\n"
+    table = b"user,time,page,note\nsecret-id,2025-03-10 10:00,/a?token=s3cret,jo@example.org\n"
     content = b"".join(members(Project(Source("t.csv", table)).to_bytes()).values())
-    assert not re.search(rb"secret-id|hidden|example\.org", content)
+    assert not re.search(rb"secret-id|s3cret|example\.org", content)
 
 
 def test_its_rules_are_fixed_and_its_page_names_are_not(shop):
