@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from navcore.areas.neighbours import neighbour_areas
-from navcore.areas.url_tree import ANY, folders_of, tree_areas
+from navcore.areas.url_tree import ANY, folders_of, named_truthfully, tree_areas
 from navcore.core.arrays import Ints, largest_first, sum_by
 from navcore.core.errors import InputError
 from navcore.core.result import Result
@@ -136,7 +136,9 @@ def areas_of(sessions: Sessions, defined: Sequence[Area] = ()) -> Areas:
         nested=is_large,
     )
     views = Areas(tuple(found), origin, sessions).views[:-1]
-    return Areas(tuple(found[place] for place in largest_first(views)), origin, sessions)
+    return Areas(
+        tuple(named_truthfully([found[place] for place in largest_first(views)])), origin, sessions
+    )
 
 
 def divide(

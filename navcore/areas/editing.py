@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from navcore.areas.areas import Areas, divide
+from navcore.areas.url_tree import REST_OF
 from navcore.core.errors import InputError
 from navcore.core.sessions import Sessions
 from navcore.core.settings.areas import Area
@@ -30,7 +31,9 @@ def split(areas: Areas, sessions: Sessions, name: str) -> list[Area]:
         raise InputError(f"The area {name} cannot be split, since it has no two pages.")
     parts = divide(sessions, among, _FOLDERS_SPLIT_OFF, _GROUPS)[0]
     inside, found = {sessions.pages[page] for page in among}, Areas(tuple(parts), "", sessions)
-    for part in [part for part in parts if part.name not in areas.names]:
+    for part in [
+        part for part in parts if {part.name, REST_OF + part.name}.isdisjoint(areas.names)
+    ]:
         divided = Areas(tuple(with_area(areas, part)), "", sessions)
         # A folder may also hold pages of other areas, which must stay where they are.
         if not inside.issuperset(divided.pages_of(part.name)):

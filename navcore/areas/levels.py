@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from navcore.areas.areas import REMAINDER, Areas
+from navcore.areas.url_tree import ANY, in_folder
 from navcore.core.arrays import Ints, largest_first
 from navcore.core.sessions import Sessions
 from navcore.core.settings.areas import Level
@@ -48,12 +49,16 @@ class Paths:
             opened.append((labels[place], *(sessions.pages[page] for page in busiest.tolist())))
         grouped, apart = dict(zip(labels, areas.names, strict=True)), np.flatnonzero(is_apart)
         places = numbers.copy()
+        for folder in (name for name in level.apart if name.endswith(ANY)):
+            is_in = in_folder(sessions.pages, folder)
+            places[is_in], grouped[folder] = len(labels), ""
+            labels.append(folder)
         places[apart] = len(labels) + np.arange(len(apart))
         codes, names = coded([*labels, *(sessions.pages[page] for page in apart.tolist())])
         codes, names = without_unused(codes[places], names)
         labelled = replace(sessions, page_ids=codes[sessions.page_ids], pages=names)
         groups = {label: grouped[label] for label in labelled.pages if not sessions.has_page(label)}
-        divided = frozenset(areas.names[number] for number in numbers[is_apart].tolist())
+        divided = frozenset(areas.names[number] for number in numbers[places != numbers].tolist())
         return cls(level, sessions, labelled, groups, divided, tuple(opened))
 
     def is_whole(self, label: str) -> bool:

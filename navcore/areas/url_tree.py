@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from navcore.core.arrays import Ints, largest_first
+from navcore.core.arrays import Bools, Ints, largest_first
 from navcore.core.settings.areas import Area
 
 Folder = tuple[str, ...]
-ANY = "/*"
+ANY, REST_OF = "/*", "rest of "
 # A blog's years, months and days say nothing about what its posts are for.
 _DATE = re.compile(r"/(19|20)\d\d(/\d\d?){0,2}(?=/|$)")
 _SMALLEST_SHARE, _BUSIEST_PAGES = 0.01, 30
@@ -20,6 +20,25 @@ _WEIGHT_OF_THE_REST = 2.0
 
 def folders_of(page: str) -> Folder:
     return tuple(_DATE.sub("/:year", page).replace("?", "/").split("/"))
+
+
+def in_folder(pages: Sequence[str], pattern: str) -> Bools:
+    """For each page, whether it is in a folder such as /blog/*, at any depth."""
+    folder = folders_of(pattern.removesuffix(ANY))
+    return np.array([folders_of(page)[: len(folder)] == folder for page in pages], np.bool_)
+
+
+def named_truthfully(areas: Sequence[Area]) -> list[Area]:
+    """An area is called by its folder alone only if no other has a part of that folder."""
+
+    def name_of(area: Area) -> str:
+        folder = area.name.removeprefix(REST_OF)
+        if area.pages != (folder,) or not folder.endswith(ANY):
+            return area.name
+        others = [page for other in areas if other is not area for page in other.pages]
+        return REST_OF * bool(in_folder(others, folder).any()) + folder
+
+    return [Area(name=name_of(area), pages=area.pages) for area in areas]
 
 
 def tree_areas(pages: Sequence[str], views: Ints, most: int, *, nested: bool = True) -> list[Area]:

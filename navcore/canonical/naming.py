@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from urllib.parse import unquote
 
-from navcore.areas.url_tree import ANY
+from navcore.areas.url_tree import ANY, REST_OF
 from navcore.canonical.courses import PARTS
 from navcore.core.sessions import Sessions
 from navcore.core.stats import Share
-from navcore.core.wording import shortened
+from navcore.core.wording import AND_MORE, shortened
 
 Path = tuple[str, ...]
 _MOST_LANDMARKS, _LONGEST_WORDS = 3, 44
@@ -52,8 +52,9 @@ def name_of(landmarks: Path, verb: str) -> str:
 
 
 def _in_words(step: str) -> str:
-    if step.endswith(" etc."):  # an area that is named after its two busiest pages
-        return _in_words(step.partition(", ")[0].removesuffix(" etc.").strip()) + " etc."
+    if step.endswith(AND_MORE):  # an area that is named after its two busiest pages
+        return _in_words(step.partition(", ")[0].removesuffix(AND_MORE).strip()) + AND_MORE
+    step = step.removeprefix(REST_OF) if step.endswith(ANY) else step
     if not step.startswith("/") or "?" in step:
         return shortened(unquote(step).replace("_", " "), _LONGEST_WORDS)
     parts = re.sub(r"(/index)?\.\w{2,5}$", "", unquote(step.removesuffix(ANY))).split("/")

@@ -30,7 +30,11 @@ def status_badge(status: Status) -> str:
 
 
 def _value(figure: Figure, value: float) -> str:
-    return escape(rate_text(value)) if figure.is_rate else f"{value:,.{int(value < 20)}f}"
+    return (
+        escape(rate_text(value))
+        if figure.is_rate
+        else f"{value:,.{int(value < 20 and value % 1 > 0)}f}"
+    )
 
 
 def _change(figure: Figure) -> str:

@@ -60,7 +60,7 @@ def _arrow(arrow: Arrow, route: Route, selected: int | None) -> str:
         f"{x - right * head + side * down * half:.1f},{y - down * head + side * right * half:.1f}"
         for side in (-1, 1)
     )
-    kind = "arrow" + " back" * (right < 0 and not arrow.colour)
+    kind = "arrow" + " back" * (right < 0 and not arrow.colour and not route.is_half)
     style = f' style="color:{arrow.colour}"' if arrow.colour else ""
     return (
         f'<g {clickable(arrow.key, kind, selected)} data-ends="{arrow.source} {arrow.target}"'

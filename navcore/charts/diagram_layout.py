@@ -10,7 +10,7 @@ from navcore.core.wording import distinct_labels, start_of, text_width
 LINE, _BOLD_LETTER, _TITLE_LINES = 14, 6.7, 3
 _FULL_WIDTH, _MARGIN, _START_WIDTH = 1100, 26, 54
 _NARROWEST, _WIDEST, _LEAST_GAP, _WIDEST_GAP = 128, 230, 44, 170
-_LOWEST_BOX, _TALLEST, _PORT, _ROW_GAP, _GRID_GAP = 46, 112, 8, 26, 42
+_LOWEST_BOX, _TALLEST, _PORT, _ROW_GAP, _GRID_GAP = 46, 112, 13, 26, 42
 
 Point = tuple[float, float]
 
@@ -58,6 +58,7 @@ class Route(NamedTuple):
     direction: tuple[int, int]
     # Where a label may stand, the best first.
     spots: list[Point]
+    is_half: bool = False
 
 
 class Layout:
@@ -73,9 +74,10 @@ class Layout:
         self.width = self.lefts[-1] + self.widths[-1] + _MARGIN + 14
         self.titles = _titles(boxes, int((box_width - 12) / _BOLD_LETTER))
         # A box with many arrows on one side grows, so that they stay apart.
+        lines = {_line_of(boxes, arrow, place): arrow for place, arrow in enumerate(arrows)}
         sides = Counter(
             (own, boxes[other].column >= boxes[own].column)
-            for arrow in arrows
+            for arrow in lines.values()
             if not _is_stub(boxes, arrow)
             for own, other in ((arrow.source, arrow.target), (arrow.target, arrow.source))
         )
@@ -117,8 +119,28 @@ class Layout:
         return middles, height
 
     def routes(self, arrows: list[Arrow]) -> list[Route]:
-        ports = self._ports(arrows)
-        return [self._route(arrow, place, *ports[place]) for place, arrow in enumerate(arrows)]
+        """Two arrows between the same boxes share one line, each the half at its target."""
+        lines, firsts = self._lines(arrows)
+        ports = self._ports([arrows[first] for first in firsts])
+        return [
+            self._route(
+                arrow,
+                line,
+                *ports[line][:: 1 if firsts[line] == place else -1],
+                is_half=lines.count(line) > 1,
+            )
+            for place, (arrow, line) in enumerate(zip(arrows, lines, strict=True))
+        ]
+
+    def _lines(self, arrows: list[Arrow]) -> tuple[list[int], list[int]]:
+        """The line of each arrow, and the first arrow on each line."""
+        known: dict[object, int] = {}
+        for place, arrow in enumerate(arrows):
+            known.setdefault(_line_of(self.boxes, arrow, place), place)
+        firsts = list(known.values())
+        return [
+            firsts.index(known[_line_of(self.boxes, a, n)]) for n, a in enumerate(arrows)
+        ], firsts
 
     def _sides(self, column: int) -> tuple[float, float]:
         return self.lefts[column], self.lefts[column] + self.widths[column]
@@ -162,14 +184,16 @@ class Layout:
         ports = [[0.0, 0.0] for _ in arrows]
         for (box, side), ends_there in sides.items():
             left, right = self._sides(self.boxes[box].column)
-            middle, spacing = self.middles[box], min(13, (self.heights[box] - 10) / len(ends_there))
+            middle, spacing = self.middles[box], min(17, (self.heights[box] - 4) / len(ends_there))
             if side in ("top", "bottom"):
                 middle, spacing = (left + right) / 2, min(52, (right - left) / len(ends_there))
             for rank, (*_, place, end) in enumerate(sorted(ends_there)):
                 ports[place][end] = middle + spacing * (rank - (len(ends_there) - 1) / 2)
         return ports
 
-    def _route(self, arrow: Arrow, place: int, leaving: float, arriving: float) -> Route:
+    def _route(
+        self, arrow: Arrow, place: int, leaving: float, arriving: float, *, is_half: bool
+    ) -> Route:
         first, last = self.boxes[arrow.source].column, self.boxes[arrow.target].column
         right, head = self._sides(first)[1], arrow.head
         if arrow.source == arrow.target:
@@ -206,23 +230,46 @@ class Layout:
             lane = self._lane(column, straight) + (place % 5 - 2) * 3.5
             points += [(x, lane) for x in self._sides(column)[::direction]]
         points.append((tip[0] - direction * head, arriving))
-        pieces = list(pairwise(points))
-        curves = (
-            f"C{(x0 + x1) / 2:.1f},{y0:.1f} {(x0 + x1) / 2:.1f},{y1:.1f} {x1:.1f},{y1:.1f}"
-            for (x0, y0), (x1, y1) in pieces
+        return _through(points, tip, direction, is_half=is_half)
+
+
+def _line_of(boxes: list[Box], arrow: Arrow, place: int) -> object:
+    """An arrow whose colour says something, or that stays in its column, has a line of its own."""
+    is_alone = arrow.colour or boxes[arrow.source].column == boxes[arrow.target].column
+    return place if is_alone else frozenset((arrow.source, arrow.target))
+
+
+def _through(points: list[Point], tip: Point, direction: int, *, is_half: bool) -> Route:
+    """In S-curves and level stretches by turns. The last point is where the head begins."""
+    pieces = list(pairwise(points))
+    curves = [
+        ((x0, y0), ((x0 + x1) / 2, y0), ((x0 + x1) / 2, y1), (x1, y1))
+        for (x0, y0), (x1, y1) in pieces
+    ]
+    spots = [
+        (x0 + (x1 - x0) * across, y0)
+        for across in (0.12, 0.88)
+        for (x0, y0), (x1, _) in pieces[1::2]
+    ]
+    spots += [
+        (x0 + (x1 - x0) * across, y0 + (y1 - y0) * down)
+        for across, down in ((0.5, 0.5), (0.42, 0.28), (0.58, 0.72), (0.68, 0.87), (0.76, 0.94))
+        for (x0, y0), (x1, y1) in pieces[::2]
+    ]
+    if is_half:
+        middle = len(pieces) // 2
+        (x0, y0), (x1, y1) = pieces[middle]
+        x = (x0 + (x1 if middle else tip[0])) / 2
+        half = (
+            (x, (y0 + y1) / 2),
+            ((3 * x + x1) / 4, (y0 + 3 * y1) / 4),
+            ((x + x1) / 2, y1),
+            (x1, y1),
         )
-        spots = [
-            (x0 + (x1 - x0) * across, y0)
-            for across in (0.12, 0.88)
-            for (x0, y0), (x1, _) in pieces[1::2]
-        ] + [
-            (x0 + (x1 - x0) * across, y0 + (y1 - y0) * down)
-            for across, down in ((0.5, 0.5), (0.42, 0.28), (0.58, 0.72))
-            for (x0, y0), (x1, y1) in pieces[::2]
-        ]
-        return Route(
-            f"M{points[0][0]:.1f},{leaving:.1f}{''.join(curves)}", tip, (direction, 0), spots
-        )
+        curves = [half, *curves[middle + 1 :]]
+        spots = [spot for spot in spots if (spot[0] - x) * direction > 8]
+    line = "".join("C" + " ".join(f"{x:.1f},{y:.1f}" for x, y in curve[1:]) for curve in curves)
+    return Route("M{:.1f},{:.1f}".format(*curves[0][0]) + line, tip, (direction, 0), spots, is_half)
 
 
 def _is_stub(boxes: list[Box], arrow: Arrow) -> bool:

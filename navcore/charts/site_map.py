@@ -1,12 +1,14 @@
 """A site's map as a diagram."""
 
+from navcore.areas.url_tree import REST_OF
 from navcore.charts.diagram import Arrow, Box, arrow_width, draw
 from navcore.charts.style import GREEN, area_colour
 from navcore.core.wording import counted, duration, percent, repeats_text
 from navcore.maps.site_map import MapBox, Move, SiteMap
 
 MAP_KEY = (
-    "Wider arrows carry more transitions. Green ones start sessions, and grey ones point back. The "
+    "Wider arrows carry more transitions. Green ones start sessions, and each half of a "
+    "two-way arrow is for the box that it points at. The "
     "orange bar is the share of views after which people leave."
 )
 REPEATS_KEY = "\u00d72 means two views in a row there, on average."
@@ -67,7 +69,7 @@ def map_box(found: SiteMap, place: int) -> Box:
         row=own.row,
         is_goal=own.is_goal,
         rows=tuple(
-            (page.removeprefix(own.area.removesuffix("*")), f"{views:,}")
+            (page.removeprefix(own.area.removeprefix(REST_OF).removesuffix("*")), f"{views:,}")
             for page, views in own.busiest
         ),
         toggle=(-1 - place, "+", f"Open {own.area}") if own.area == own.label else None,

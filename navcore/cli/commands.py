@@ -1,6 +1,7 @@
 """The commands and their options. Each imports what it needs, so that all start quickly."""
 
 import gc
+import sys
 import time
 from pathlib import Path
 from typing import Annotated
@@ -29,6 +30,7 @@ from navcore.cli.options import (
     Timeout,
     opened,
 )
+from navcore.cli.terminal import printable
 from navcore.core.errors import InputError
 from navcore.core.ledger import NoPageViewError
 from navcore.core.output import table_csv, write_file
@@ -381,7 +383,10 @@ def report(
         findings = project.report_findings()
         changes = project.changes() if project.has_baseline else None
         if out:
-            project.report().save(out)
+            made = project.report()
+            made.save(out)
+            for omission in made.omissions:
+                print(printable(omission), file=sys.stderr)
     summaries.of_findings(findings, changes).print(as_json)
 
 

@@ -116,7 +116,7 @@ def shareable_settings(settings: Settings) -> Settings:
             ]
         },
         areas={"defined": ()},
-        report={"pins": (), "notes": "", "hidden_findings": ()},
+        report={"pins": (), "notes": "", "first_findings": (), "hidden_findings": ()},
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from navcore.core.result import Result
 from navcore.core.stats import Share, exact_p_value
@@ -14,7 +14,8 @@ from navcore.findings.phrases import day_text
 if TYPE_CHECKING:
     import pandas as pd
 
-Status = Literal["new", "still there", "gone"]
+Status = Literal["new", "still there", "unclear", "gone"]
+STATUSES: tuple[Status, ...] = get_args(Status)
 _LEVEL = 0.01
 _DAYS_APART = 7
 _DATED = ("incident", "change", "traffic")
@@ -45,20 +46,14 @@ class Changes(Result):
     # The first and the last day of the baseline, and of the sessions since.
     periods: tuple[tuple[date, date], tuple[date, date]]
     figures: list[Figure]
-    # The new ones, those still there, and those gone, each by what is at stake.
+    # In the order of STATUSES, and then by what is at stake.
     outcomes: list[Outcome]
 
     @property
     def sentence(self) -> str:
         statuses = [own.status for own in self.outcomes]
-        words = {
-            "new": counted(statuses.count("new"), "new finding"),
-            "still there": f"{statuses.count('still there')} still there",
-            "gone": f"{statuses.count('gone')} gone",
-        }
-        counts = listed(
-            [text for status, text in words.items() if status in statuses or status == "new"]
-        )
+        others = (f"{statuses.count(own)} {own}" for own in STATUSES[1:] if own in statuses)
+        counts = listed([counted(statuses.count("new"), "new finding"), *others])
         largest = "".join(
             f"New: {own.finding.headline}. " for own in self.outcomes[:1] if own.status == "new"
         )
@@ -95,7 +90,11 @@ def outcomes(
     `rate_now` measures from a day on what a finding's first bar measured. For a broken link, that
     is the sessions that meet it.
     """
-    present = [one for one in both if one.kind in _DATED and (one.last_day or since) >= since]
+    present = [
+        replace(one, cost=f"{one.cost} These figures include the baseline.")
+        for one in both
+        if one.kind in _DATED and (one.last_day or since) >= since
+    ]
     still_met = {one.url for one in now.broken.items}
     for one in [*now, *(one for one in both if one.kind == "broken" and one.page in still_met)]:
         present += [one] * (one.kind not in _DATED and not _among(one, present))
@@ -107,15 +106,14 @@ def outcomes(
         present = [one for one in present if one is not same]
         ended = same and same.last_day
         rate = rate_now(old, date.fromordinal(ended.toordinal() + 1) if ended else since)
-        is_there, verdict = _verdict(old, rate, is_found=bool(same and not ended))
-        verdict = f"It ended on {day_text(ended)}. {verdict}" if ended else verdict
+        status, verdict = _verdict(old, rate, is_found=bool(same and not ended))
+        settled.append(Outcome(status, same or _as_it_was(old), verdict))
+    for one in present:
+        is_late = one.first_day and one.first_day < since and one.kind != "broken"
         settled.append(
-            Outcome("still there", same or _as_it_was(old), verdict)
-            if is_there
-            else Outcome("gone", old, verdict)
+            Outcome("new", one, "It began in the baseline, and shows only now." * bool(is_late))
         )
-    new = [Outcome("new", one) for one in sorted(present, key=lambda finding: finding.rank)]
-    return new + sorted(settled, key=lambda own: (own.status == "gone", own.finding.rank))
+    return sorted(settled, key=lambda own: (STATUSES.index(own.status), own.finding.rank))
 
 
 def _as_it_was(old: Finding) -> Finding:
@@ -142,28 +140,30 @@ def _among(finding: Finding, others: Sequence[Finding]) -> Finding | None:
     return next(filter(is_same, others), None)
 
 
-def _verdict(old: Finding, now: Share | None, *, is_found: bool) -> tuple[bool, str]:
-    """Whether the fault is still there, and why that is said."""
+def _verdict(old: Finding, now: Share | None, *, is_found: bool) -> tuple[Status, str]:
+    """`is_found` says whether the search has found the fault again."""
     if now is None:
-        return is_found, "" if is_found else "It no longer stands out."
+        return ("still there", "") if is_found else ("gone", "It no longer stands out.")
     if old.kind == "broken":
-        met = (
-            f"{counted(now.hits, 'session')} met it since, after {old.sessions_affected:,} before."
-        )
+        met = f"{counted(now.hits, 'session')} met it since, after {old.sessions_affected:,} before"
         return (
-            (True, f"Not fixed: {met}") if now.hits else (False, "Fixed: nobody has met it since.")
+            ("still there", f"Not fixed: {met}.")
+            if now.hits
+            else ("gone", "Fixed: nobody has met it since.")
         )
+    if not now.total:
+        return "unclear", "No such session has reached this step since."
     then, usual = list(old.bars.values())[:2]
     is_better = now.value > then.value and exact_p_value(now, then) < _LEVEL
     is_short = now.value < usual.value and exact_p_value(now, usual) < _LEVEL
-    word = {
-        (True, False): "Fixed",
-        (True, True): "Better, but not all the way",
-        (False, True): "Not fixed",
-        (False, False): "Too few sessions to tell",
-    }[is_better, is_short]
-    figures = (
-        f"{rate_text(now.value)} of {counted(now.total, 'session')} now get further, against "
-        f"{rate_text(then.value)} with the fault and {rate_text(usual.value)} without it."
+    verdicts: dict[tuple[bool, bool], tuple[Status, str]] = {
+        (True, False): ("gone", "Fixed"),
+        (True, True): ("still there", "Better, but not all the way"),
+        (False, True): ("still there", "Not fixed"),
+        (False, False): ("unclear", "Too few sessions to tell"),
+    }
+    status, word = verdicts[is_better, is_short or is_found]
+    return status, (
+        f"{word}: {rate_text(now.value)} of {counted(now.total, 'session')} now get further, "
+        f"against {rate_text(then.value)} with the fault and {rate_text(usual.value)} without it."
     )
-    return is_found or is_short or not is_better, f"{word}: {figures}"

@@ -60,7 +60,7 @@ class Funnel(Result):
             passed,
             int(sessions.finished.sum()),
             int(sessions.finished[at_the_end].sum()) - len(passed[-1]),
-            len(unordered[-1]),
+            len((unordered if len({*steps.names}) == len(steps.names) else passed)[-1]),
             seconds,
             drop_outs,
             {

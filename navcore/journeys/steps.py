@@ -1,4 +1,4 @@
-"""Finding the views of a step, which may be a page, an area or an action."""
+"""Finding the views of a step, which may be a page, a folder, an area or an action."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from navcore.areas.areas import Areas
+from navcore.areas.url_tree import ANY, in_folder
 from navcore.core.arrays import Bools, Ints, offsets_of
 from navcore.core.sessions import Sessions
 
@@ -35,8 +36,11 @@ class Steps:
             if stepped.has_page(name):
                 chosen[stepped.id_of(name)] = True
             elif areas and name in areas().names:
-                is_page = np.array([sessions.has_page(page) for page in stepped.pages])
-                chosen = is_page & (areas().numbers_in(stepped) == areas().place_of(name))
+                chosen = areas().numbers_in(stepped) == areas().place_of(name)
+            elif name.endswith(ANY):
+                chosen = in_folder(stepped.pages, name)
+            if stepped is not sessions and not stepped.has_page(name):
+                chosen &= [sessions.has_page(page) for page in stepped.pages]
             return chosen[stepped.page_ids]
 
         return cls(tuple(names), stepped, [is_step(name) for name in names])

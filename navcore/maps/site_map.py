@@ -24,7 +24,7 @@ SHARE_SHOWN, BUSIEST_PAGES = 0.8, 10
 _FEWEST_BOXES, MOST_BOXES = 16, 60
 _MOST_BOXES_UNASKED, _SHARE_AMONG_BOXES = 30, 0.95
 _MOST_STEPS, _FEWEST_AROUND_STEPS = 12, 8
-_FEWEST_ARROWS, _MOST_ARROWS_PER_BOX = 32, 5
+_FEWEST_ARROWS, _MOST_ARROWS_PER_BOX, _RAREST_WAY_OUT = 32, 5, 0.08
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,7 @@ def site_map(boxes: Boxes, goal: str = "", focus: str = "", size: int = 0) -> Si
     # Where these boxes cannot show enough, their thinnest arrows would add nothing but clutter.
     wanted = SHARE_SHOWN * total - stays.sum()
     wanted = wanted if wanted <= counts.sum() else SHARE_SHOWN * counts.sum()
-    drawn = _main_arrows(sources, targets, counts, len(chosen), wanted)
+    drawn = _main_arrows(sources, targets, counts, boxes.visits[chosen], wanted)
     sources, targets, counts = sources[drawn], targets[drawn], counts[drawn]
     return _laid_out(boxes, chosen, goals, (sources, targets, counts), stays, total, focus)
 
@@ -217,12 +217,14 @@ def _busiest_boxes(
     return chosen
 
 
-def _main_arrows(sources: Ints, targets: Ints, counts: Ints, boxes: int, wanted: float) -> Ints:
+def _main_arrows(sources: Ints, targets: Ints, counts: Ints, visits: Ints, wanted: float) -> Ints:
     """Each box's busiest way in and out, then the busiest of all until they carry `wanted`."""
-    is_drawn = np.zeros(len(counts), np.bool_)
+    is_drawn, boxes = np.zeros(len(counts), np.bool_), len(visits)
     ways_in = heaviest(targets, counts * (sources != targets), boxes)
     ways_out = heaviest(sources, counts * (sources != targets), boxes)
-    is_drawn[ways_in[ways_in >= 0]] = is_drawn[ways_out[ways_out >= 0]] = True
+    ways_out = ways_out[ways_out >= 0]
+    is_drawn[ways_out[counts[ways_out] >= _RAREST_WAY_OUT * visits[sources[ways_out]]]] = True
+    is_drawn[ways_in[ways_in >= 0]] = True
     others = np.flatnonzero(~is_drawn)
     carried = counts[is_drawn].sum() + np.append(0, np.cumsum(counts[others]))
     enough = max(int(np.searchsorted(carried, wanted)), _FEWEST_ARROWS - int(is_drawn.sum()))

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Self
 
 from navcore.areas import editing
-from navcore.areas.areas import REMAINDER, Areas
+from navcore.areas.areas import REMAINDER, Areas, areas_of
 from navcore.areas.levels import Paths
+from navcore.areas.url_tree import named_truthfully
 from navcore.core.errors import InputError
 from navcore.core.settings.areas import Area, Level, LevelName
 from navcore.core.wording import REST_OF_SITE
@@ -103,13 +104,27 @@ class AreaAnalyses(Segments):
         area = Area(name="(new)", pages=("/",)).changed(name=name.strip(), pages=named)
         return self._with_areas(editing.with_area(self._areas(), area))
 
+    def reset_areas(self) -> Self:
+        """A new project whose areas are found from the data again."""
+        return self._with_areas([])
+
     def _with_areas(self, areas: list[Area], renamed: dict[str, str] | None = None) -> Self:
         for area in areas:
             is_page = self.sessions.has_page(area.name) and area.pages != (area.name,)
             if is_page or area.name in (*self.sessions.actions.names, REST_OF_SITE):
                 raise InputError(f"An area cannot be called {area.name}: that name is taken.")
         settings = self.settings.with_steps_renamed(renamed or {})
-        return self._with(settings=settings.with_keys(defined=areas))
+        settings = settings.with_keys(defined=named_truthfully(areas))
+        kept = areas_of(self.sessions, settings.areas.defined).names
+        # A folder's name is a step without its area too.
+        gone = [name for name in self._areas().names if name not in kept]
+        for name in (name for name in gone if not name.startswith("/")):
+            if settings.with_steps_renamed({name: name + "?"}) != settings:
+                raise InputError(
+                    f"The area {name} would be gone, and a segment, a funnel or a pin needs it. "
+                    "Remove that first."
+                )
+        return self._with(settings=settings)
 
     def _level(
         self, name: LevelName, opened: Sequence[str] = (), apart: Sequence[str] = ()

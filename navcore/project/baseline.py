@@ -15,7 +15,7 @@ from navcore.core.errors import InputError
 from navcore.core.sessions import Sessions
 from navcore.core.stats import Share
 from navcore.journeys.overview import Overview
-from navcore.project.pins import Pins
+from navcore.project.views import Views
 
 if TYPE_CHECKING:
     from navcore.canonical.behaviors import BehaviorGroup
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 EPOCH, MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
 
 
-class Baselines(Pins):
+class Baselines(Views):
     @property
     def has_baseline(self) -> bool:
         return self.settings.report.since > date.min
@@ -74,7 +74,7 @@ class Baselines(Pins):
         def rate_now(old: Finding, day: date) -> Share | None:
             if old.kind == "broken":
                 met = [len(one.sessions) for one in now.broken().items if one.url == old.page]
-                return Share(sum(met), len(now.selected))
+                return Share(max(met, default=0), len(now.selected))
             if old.kind == "arrival" or old.page not in self.followed_steps:
                 return None
             return self.trend(old.page, old.segment).rate_from(day)
@@ -83,7 +83,7 @@ class Baselines(Pins):
             then, since = (Overview.of(own.selected).period for own in (before, now))
             assert then and since
             found = outcomes(before.findings(), now.findings(), self.findings(), since[0], rate_now)
-            return Changes((then, since), _figures(before, now), found)
+            return Changes((then, since), _figures(self._days_of_each_period(), before, now), found)
 
         found = self._kept(("changes", self._since, self._evidence_key(), self.goal_value), compare)
         hidden = () if with_hidden else self.settings.report.hidden_findings
@@ -95,7 +95,9 @@ class Baselines(Pins):
         found, own = self.report_period().findings(), self.settings.report
         if self.has_baseline:
             found = found.replaced_by(
-                o.finding for o in self.changes(with_hidden=True).outcomes if o.status != "gone"
+                o.finding
+                for o in self.changes(with_hidden=True).outcomes
+                if o.status in ("new", "still there")
             )
         first = {key: place for place, key in enumerate(own.first_findings)}
         kept = (one for one in found if with_hidden or one.key not in own.hidden_findings)
@@ -112,6 +114,19 @@ class Baselines(Pins):
     def for_the_report(self, trend: Trend) -> Trend:
         """With the marks of `report_findings`, and where the baseline ends."""
         return replace(trend, since=self.settings.report.since).marked(self.report_findings())
+
+    def _days_of_each_period(self) -> tuple[float, float]:
+        """Those on which the site had traffic, whoever is in the segment."""
+        from navcore.findings.calendar import Calendar
+
+        days, segment = Calendar.of(self.sessions).ordinals, self.settings.segment
+        days = days[
+            (days >= segment.first_day.toordinal()) & (days <= segment.last_day.toordinal())
+        ]
+        before = float(
+            (EPOCH.toordinal() + self._since / (timedelta(1) / MICROSECOND) - days).clip(0, 1).sum()
+        )
+        return max(before, 1.0), max(len(days) - before, 1.0)
 
     @property
     def _since(self) -> int:
@@ -137,12 +152,10 @@ class Baselines(Pins):
         return rows
 
 
-def _figures(*periods: Baselines) -> list[Figure]:
-    from navcore.findings.calendar import Calendar
+def _figures(days: tuple[float, float], *periods: Baselines) -> list[Figure]:
     from navcore.findings.changes import Figure
 
     before, now = (own.selected for own in periods)
-    days = [len(Calendar.of(own)) for own in (before, now)]
     figures = [
         Figure("Sessions", len(before), len(now), is_rate=False),
         Figure("Sessions a day", len(before) / days[0], len(now) / days[1], is_rate=False),

@@ -58,7 +58,11 @@ class JourneyAnalyses(GoalAnalyses):
         if self.sessions.has_page(page) or page in self.sessions.actions.names:
             chosen = self._level(level, opened, [page])
         else:
-            chosen = self._level("areas", [area for area in opened if area != page])
+            chosen = self._level(
+                "areas",
+                [area for area in opened if area != page],
+                [page] * (page not in self._areas().names),
+            )
         paths = self._paths(chosen)
         if not paths.labelled.has_page(page):
             raise InputError(f"No session in the segment views {page}.")

@@ -53,6 +53,17 @@ class Segments(ProjectState):
     def saved_segments(self) -> dict[str, SegmentSettings]:
         return {named.name: named.segment for named in self.settings.journeys.segments}
 
+    def segment_sizes(self) -> dict[str, int]:
+        """The sessions in each saved segment. One that cannot be had has none."""
+
+        def size(name: str) -> int:
+            try:
+                return len(self.in_segment(name).selected)
+            except InputError:
+                return 0
+
+        return {name: size(name) for name in self.saved_segments}
+
     def save_segment(self, name: str) -> Self:
         """Keep the present segment in the settings.
 

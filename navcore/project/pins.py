@@ -1,15 +1,15 @@
-"""Views that are described by settings, and those of them that are pinned to the report."""
+"""The views that are pinned to the report."""
 
-from collections.abc import Callable
 from datetime import date
 from typing import Any, Self
 
 import msgspec
 
+from navcore.core.errors import InputError
+from navcore.core.privacy import withheld_columns
 from navcore.core.result import Result
 from navcore.core.settings.report import Pin, View, ViewName
-from navcore.project.findings import FindingAnalyses
-from navcore.project.prediction import PredictionAnalyses
+from navcore.project.baseline import Baselines
 
 # The section of the settings that shapes a view, beside the segment.
 _SHAPED_BY: dict[ViewName, str] = {
@@ -20,48 +20,7 @@ _SHAPED_BY: dict[ViewName, str] = {
 }
 
 
-class Pins(FindingAnalyses, PredictionAnalyses):
-    def view(self, own: View) -> Result:
-        """The result that a view describes."""
-        level = "pages" if own.level == "states" else own.level
-        segment = {own.by: own.values[0]} if own.by and own.values else {}
-        is_skipped = own.exit_rate < 0 and not segment
-        results: dict[ViewName, Callable[[], Result]] = {
-            "map": lambda: self.map(own.page, own.level, own.opened, own.boxes),
-            "flows": lambda: self.flows(
-                own.page, own.before, own.after, level=level, opened=own.opened
-            ),
-            "patterns": lambda: self.patterns(own.page, own.after),
-            "pages": lambda: self.pages(own.page),
-            "compare": lambda: (
-                self.compare(own.by, *own.values[:2])
-                if own.by
-                else self.compare_segments(*(own.values or ("",))[:2])
-            ),
-            "compare_periods": lambda: self.compare_periods(
-                own.day if own.day > date.min else None
-            ),
-            "funnel": lambda: self.funnel(
-                own.steps, any_order=own.any_order or None, by=own.by or own.values
-            ),
-            "trend": lambda: self.trend(own.page, segment),
-            "what_if": lambda: self.what_if(
-                own.page,
-                exit_rate=None if own.exit_rate < 0 else own.exit_rate,
-                skip=is_skipped,
-                segment=segment,
-            ),
-            "broken": lambda: self.broken().without_placeholders(),
-            "study": lambda: self.study().task(own.values[0]) if own.values else self.study(),
-            "compare_sides": lambda: self.compare_sides(own.by, *own.values[:2]),
-            "behaviors": lambda: self.behaviors(own.group),
-            "arrivals": self.arrivals,
-            "transitions": self.transitions,
-            "evaluate": self.evaluate,
-            "suggested_links": self.suggested_links,
-        }
-        return results[own.view]()
-
+class Pins(Baselines):
     def pin(self, view: ViewName | View, note: str = "", **keys: Any) -> Self:
         """Put a view into the report, under the present segment and settings.
 
@@ -71,17 +30,18 @@ class Pins(FindingAnalyses, PredictionAnalyses):
             keys: What the view shows, such as `page`, `steps`, `by` or `values`.
 
         Returns:
-            A new project. Raises InputError if the view cannot be had.
+            A new project. Raises InputError if a report could not show the view.
 
         >>> "See the cart." in shop.pin("flows", "See the cart.", page="/cart").report().html
         True
         """
         own = view if isinstance(view, View) else View(view="map").changed(view=view, **keys)
-        self.view(own)
         names = filter(None, ("segment", _SHAPED_BY.get(own.view)))
         sections = {name: getattr(self.settings, name) for name in names}
         new = Pin(**msgspec.structs.asdict(own), note=note.strip(), **sections)
-        return self._with_pins([*dict.fromkeys([*self.settings.report.pins, new])])
+        pinned = self._with_pins([*dict.fromkeys([*self.settings.report.pins, new])])
+        pinned.pinned(new)
+        return pinned
 
     def unpin(self, place: int) -> Self:
         """A new project without this one of `settings.report.pins`."""
@@ -89,7 +49,25 @@ class Pins(FindingAnalyses, PredictionAnalyses):
             [pin for own, pin in enumerate(self.settings.report.pins) if own != place]
         )
 
-    def as_pinned(self, pin: Pin) -> Self:
+    def pinned(self, pin: Pin) -> tuple[Result, str]:
+        """A pin's result as the report may show it, and its segment in words."""
+        own = self._as_pinned(pin)
+        if pin.by and pin.by in withheld_columns(self.sessions, self.settings.privacy):
+            raise InputError(f"A report shows {pin.by} only if it is among privacy.shared_columns.")
+        if pin.view == "behaviors" and self.has_baseline:
+            settings = own.settings.with_keys(behaviors=pin.canonical)
+            for group in own._with(settings=settings).report_behaviors(pin.group + 1)[0][
+                pin.group :
+            ]:
+                return group, own.shared_segment
+        # A view that chooses its own days is about those, also where they are the baseline's.
+        has_days = (pin.segment.first_day, pin.segment.last_day) != (date.min, date.max)
+        period = (
+            own if has_days or pin.view in ("trend", "compare_periods") else own.report_period()
+        )
+        return period.shared().view(pin), own.shared_segment
+
+    def _as_pinned(self, pin: Pin) -> Self:
         """Under a pin's settings. The days of the present segment still hold."""
         now = self.settings.segment
         days = type(now)(first_day=now.first_day, last_day=now.last_day)

@@ -15,18 +15,19 @@ from navcore.core.output import write_file
 from navcore.core.progress import Progress, silent
 from navcore.core.settings import DEFAULTS, Settings
 from navcore.ingest.io.source import Source
-from navcore.project.baseline import EPOCH, MICROSECOND, Baselines
+from navcore.project.baseline import EPOCH, MICROSECOND
 from navcore.project.contents import Contents
 from navcore.project.data import Cluster, Data, Input
 from navcore.project.description import Description
 from navcore.project.gathering import Inputs, check_rules, codings_from, links_from
+from navcore.project.pins import Pins
 from navcore.project.storage import project_bytes
 
 if TYPE_CHECKING:
     from navcore.report.document import Report
 
 
-class Project(Description, Baselines):
+class Project(Description, Pins):
     """Sessions with their settings and side inputs, and every analysis of them.
 
     A project never changes: `changed`, `add` and the `with_` methods return a new one, which

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from navcore.areas.areas import Areas, areas_of
+from navcore.areas.url_tree import ANY, in_folder
 from navcore.core.arrays import Ints
 from navcore.core.cache import Cache, Value
 from navcore.core.errors import InputError
@@ -158,9 +159,12 @@ class ProjectState:
         )
 
     def _step_or_area(self, name: str) -> str:
-        """As `step`, for what may also be an area."""
+        """As `step`, for what may also be an area, or a folder such as /blog/*."""
         is_own = self.sessions.has_page(name) or name in self.sessions.actions.names
-        return name if is_own or name in self._areas().names else self.page(name)
+        if is_own or name in self._areas().names:
+            return name
+        is_folder = name.endswith(ANY) and in_folder(self.sessions.pages, name).any()
+        return name if is_folder else self.page(name)
 
     def _sessionized(self, data: Data, rules: SessionSettings) -> Dataset:
         if len(data.parts) == 1 and not data.raw:

@@ -13,6 +13,7 @@ from navcore.core.settings.report import View
 from navcore.project import Project
 from navcore.report import views
 from navcore.report.explorer import Explorer
+from navcore.report.omissions import Omissions
 from navcore.report.templates import render
 from navcore.report.views import Shown
 
@@ -48,7 +49,7 @@ class Body:
     def explorable_parts(self) -> dict[str, Any]:
         return {"maps": self.explorer.maps, "flows": self.explorer.flows} if self.explorer else {}
 
-    def html(self, pins: Sequence[Shown] = ()) -> str:
+    def html(self, omissions: Omissions, pins: Sequence[Shown] = ()) -> str:
         project, has_map = self.project, self._has_map
         return render(
             "body.html",
@@ -64,13 +65,20 @@ class Body:
             cards=[self._card(number, one) for number, one in enumerate(self.findings, 1)],
             evidence=self._evidence(),
             broken=self._broken(),
-            funnels=views.funnels(self.shared) if has_map else [],
+            funnels=self._funnels(omissions) if has_map else [],
             map_key=f"{MAP_KEY} {REPEATS_KEY}",
             pages=has_map and views.pages(self.shared),
             behaviors=views.behaviors(project)
             if "behaviors" in self._sections and self._has_paths
             else None,
         )
+
+    def _funnels(self, omissions: Omissions) -> list[Shown]:
+        shown = []
+        for name in [""] * bool(self.project.goal) + self.project.saved_funnels:
+            with omissions.of(f"The funnel {name or 'to the goal'}"):
+                shown.append(views.funnel(self.shared, name))
+        return shown
 
     def _view_of(self, finding: "Finding") -> View:
         return finding.evidence(has_trend=self.project.has_trend)

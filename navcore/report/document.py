@@ -20,6 +20,7 @@ from navcore.core.wording import counted
 from navcore.project import Project
 from navcore.report import appendix, views
 from navcore.report.body import Body
+from navcore.report.omissions import Omissions
 from navcore.report.templates import render, source
 
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ class Report:
     # Since the baseline, where there is one.
     changes: "Changes | None"
     html: str
+    # The pins, funnels and segments that could not be made, each with its cause.
+    omissions: tuple[str, ...]
 
     def save(self, path: str | Path) -> None:
         """Write the report as one file, which opens offline."""
@@ -55,34 +58,35 @@ def report_on(project: Project) -> Report:
     """
     project = project.changed(automaton=DEFAULTS.automaton).with_the_baselines_areas()
     options, whole = project.settings.report, Body(project)
-    saved = dict(list(project.saved_segments.items())[:MOST_SEGMENTS])
+    omissions, pins, segments = Omissions(), list[views.Shown](), list[str]()
+    for number, pin in enumerate(options.pins, 1):
+        with omissions.of(f"Pin {number} ({pin.note or pin.view})"):
+            pins.append(views.pinned(project, pin))
     # The models' kernels run beside the drawing. Only this thread may report progress.
     quiet = whole.period.reporting_to(silent)
     has_scores = "trust" in options.sections and not whole.study
     (page, parts), (scores, links) = both(
-        lambda: (whole.html(views.pins(project)), [whole.explorable_parts()]),
+        lambda: (whole.html(omissions, pins), [whole.explorable_parts()]),
         lambda: (
             appendix.scores(quiet) if has_scores else None,
             appendix.links(quiet) if "links" in options.sections else "",
         ),
     )
-    for segment in saved.values():
-        try:
-            body = Body(
-                project.changed(segment=project.settings.segment & segment), is_saved_segment=True
-            )
-            parts.append(body.explorable_parts() | {"body": body.html()})
-        except InputError:
-            parts.append(
-                {"body": "<p>This segment has no sessions here, or none in the baseline.</p>"}
-            )
+    for name, segment in project.saved_segments.items():
+        with omissions.of(f"The segment {name}"):
+            if len(segments) == MOST_SEGMENTS:
+                raise InputError(f"A report has up to {MOST_SEGMENTS} saved segments.")
+            narrowed = project.changed(segment=project.settings.segment & segment)
+            body = Body(narrowed, is_saved_segment=True)
+            parts.append(body.explorable_parts() | {"body": body.html(Omissions())})
+            segments.append(name)
     script = sheets.DIAGRAM_JS + sheets.SAVING_JS + source("report.js")
     html = render(
         "report.html",
         project=project,
         options=options,
         title=options.title.strip() or DEFAULTS.report.title,
-        segments=list(saved),
+        segments=segments,
         body=page,
         scores=scores,
         links=links,
@@ -97,4 +101,4 @@ def report_on(project: Project) -> Report:
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         parts=base64.b64encode(gzip.compress(json.dumps(parts).encode(), 6, mtime=0)).decode(),
     )
-    return Report(whole.findings, whole.changes, html)
+    return Report(whole.findings, whole.changes, html, tuple(omissions))

@@ -32,7 +32,10 @@ class Explorer:
         """`leads` has, for each key of the diagram, the map or the flows that a click shows."""
         found, leads = self._shared.map(opened=[opened] * bool(opened)), {}
         for place, box in enumerate(found.boxes):
-            if (name := box.area or box.label) in self.flow_pages:
+            # A page that only an opened area shows leads to the flows around that area.
+            name = box.area or box.label
+            name = name if name in self.flow_pages or not place else opened
+            if name in self.flow_pages:
                 leads[place] = ["flows", self.flow_pages.index(name)]
             if box.area:
                 leads[-1 - place] = ["maps", self._areas.index(box.area) + 1]

@@ -53,17 +53,11 @@ def pages(shared: Project) -> str:
     return html_table(table.drop(columns=["area", "pages"]), "pages", _MOST_PAGES)
 
 
-def funnels(shared: Project) -> list[Shown]:
-    shown = []
-    for name in [""] * bool(shared.goal) + shared.saved_funnels:
-        try:
-            found = shared.funnel(name=name)
-            link = csv_link(found.to_frame(), "funnel")
-            picture = f'{still_picture(found)}<p class="quiet">{link}</p>'
-            shown.append(Shown(found.sentence, picture, name or "To the goal"))
-        except InputError:
-            shown.append(Shown("One of its steps is not in this data.", title=name))
-    return shown
+def funnel(shared: Project, name: str) -> Shown:
+    found = shared.funnel(name=name)
+    link = csv_link(found.to_frame(), "funnel")
+    picture = f'{still_picture(found)}<p class="quiet">{link}</p>'
+    return Shown(found.sentence, picture, name or "To the goal")
 
 
 def behaviors(project: Project) -> tuple[str, list[Shown]]:
@@ -80,7 +74,9 @@ def behaviors(project: Project) -> tuple[str, list[Shown]]:
             group.sentence,
             f'<div class="behaviors">{behavior_cards(group, _MOST_CARDS)}</div>',
             group.name * (len(groups) > 1),
-            "Each shows a real session, counted with those that resemble it most."
+            f"Each shows a real session{' of the baseline' * bool(earlier)}, counted with "
+            "those that "
+            "resemble it most. The percentages on the cards are shares of all sessions."
             + "".join(_shares_in(then) for then in earlier if then.name == group.name),
         )
         for group in groups
@@ -92,22 +88,11 @@ def _shares_in(baseline: "BehaviorGroup") -> str:
     return f" In the baseline: {', '.join(shares)}."
 
 
-def pins(project: Project) -> list[Shown]:
-    return [_pinned(project, pin) for pin in project.settings.report.pins]
-
-
-def _pinned(project: Project, pin: Pin) -> Shown:
-    try:
-        own = project.as_pinned(pin)
-        shown = of_result(own.report_period().shared().view(pin), times=pin.times)
-    except InputError:
-        # The cause may name a rare page or a withheld value.
-        return Shown(
-            "This view has no data here, or needs a column that the report withholds.",
-            note=pin.note,
-        )
-    segment = f" Only sessions where: {own.shared_segment}." * bool(own.segment)
-    return shown._replace(sentence=shown.sentence + segment, note=pin.note)
+def pinned(project: Project, pin: Pin) -> Shown:
+    result, segment = project.pinned(pin)
+    shown = of_result(result, times=pin.times)
+    only = f" Only sessions where: {segment}." * bool(segment)
+    return shown._replace(sentence=shown.sentence + only, note=pin.note)
 
 
 def of_result(result: Result, *, times: bool = False) -> Shown:

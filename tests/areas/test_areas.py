@@ -55,7 +55,11 @@ def test_small_sites_and_studies_stay_at_pages(shop, site):
 
 def test_dates_in_urls_make_no_areas(public):
     areas = navcore.load(public("blogs-2016.log.gz")).areas()
-    assert areas.area_of("/2014/05/07/mean-2") == areas.area_of("/2019/01/new-post") == "/:year/*"
+    assert (
+        areas.area_of("/2014/05/07/mean-2")
+        == areas.area_of("/2019/01/new-post")
+        == "rest of /:year/*"
+    )
 
 
 def test_no_area_of_a_real_site_is_a_catch_all(public):
@@ -105,6 +109,25 @@ def test_a_new_name_follows_into_every_rule_funnel_and_pin(site):
         assert renamed.in_segment(name).selected == project.in_segment(name).selected
     assert renamed.funnel(name="Two").steps == ("Help", other)
     assert all("Help" in renamed.view(pin)._repr_html_() for pin in renamed.settings.report.pins)
+
+
+def test_a_folder_means_all_of_its_pages_whatever_the_areas(public):
+    nasa = navcore.load(public("nasa_19950801.tsv"))
+    assert "rest of /shuttle/*" in nasa.areas().names
+    for project in (nasa, nasa.split_area("/history/*")):
+        for folder in ("/shuttle", "/history", "/history/apollo"):
+            count = sum(
+                any(f"{page}/".startswith(f"{folder}/") for page in path) for path in nasa.sessions
+            )
+            assert len(project.where(saw=f"{folder}/*").selected) == count
+            assert project.flows(f"{folder}/*").total == count
+
+
+def test_an_area_that_something_saved_needs_is_not_lost(shop):
+    named = shop.rename_area("/blog/*", "Stories")
+    assert named.reset_areas().areas().names == shop.areas().names
+    with pytest.raises(InputError, match="Stories would be gone"):
+        named.save_funnel("Readers", ["Stories", "/cart"]).reset_areas()
 
 
 def test_a_name_that_is_taken_is_refused(shop):

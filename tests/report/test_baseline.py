@@ -134,3 +134,40 @@ def test_a_letter_means_the_same_in_both_periods(public):
     members = both.shared().report_period().selected.select(now.members(1))
     assert {then.classify(path)[0] for path in members} == {1}
     assert f"In the baseline: A {then.behaviors[0].share_of_all:.0%}" in both.report().html
+
+
+def test_pins_keep_their_own_days_and_the_baselines_letters(shop):
+    early = shop.changed(last_day="2025-03-10")
+    project = (
+        early.pin("map").in_segment("").pin("compare_periods", day="2025-03-17").pin("behaviors")
+    )
+    project = project.changed(since="2025-03-17")
+    results = [project.pinned(pin)[0] for pin in project.settings.report.pins]
+    assert results[0].shown == early.map().shown
+    assert results[1].sentence == shop.compare_periods("2025-03-17").sentence
+    assert results[2].behaviors == project.report_behaviors(1)[0][0].behaviors
+
+
+def test_a_segment_has_the_same_days_as_the_site(shop):
+    def goals_a_day(project):
+        figure = project.changed(since="2025-03-17").changes().figures[2]
+        return figure.before, figure.now
+
+    rare = shop.where(saw=["/returns", shop.goal])
+    assert goals_a_day(shop.where(saw=shop.goal)) == goals_a_day(shop)
+    assert sum(
+        days * goals for days, goals in zip((14, 14), goals_a_day(rare), strict=True)
+    ) == pytest.approx(rare.goal_rate.hits)
+
+
+def test_a_fault_whose_visitors_have_not_come_back_is_unclear():
+    project = shop_with(lambda _, device: 0.8 if device == "desktop" else 0.4)
+    sessions = project.sessions
+    is_late_mobile = (sessions.starts >= pd.Timestamp("2025-03-21").value // 1000) & (
+        sessions.attributes["device"].codes == 1
+    )
+    later = navcore.load(sessions[~is_late_mobile], since="2025-03-21")
+    assert [own.status for own in later.changes().outcomes if own.finding.page == "/address"] == [
+        "unclear"
+    ]
+    assert "/address" not in [one.page for one in later.report_findings()]

@@ -10,6 +10,7 @@ from helpers import (
     load_texts,
     log_line,
     navcore_json,
+    run_navcore,
 )
 from markupsafe import escape
 from report.reading import all_of, packed_parts
@@ -19,6 +20,7 @@ from navcore import InputError, Sessions, Settings
 from navcore.core.ledger import ROBOTS
 from navcore.core.settings.report import ViewName
 from navcore.report.document import MOST_SEGMENTS
+from navcore.samples import SHOP
 from navcore.samples.shop_paths import GOAL
 
 
@@ -130,12 +132,11 @@ def test_nothing_that_the_report_can_show_names_a_rare_page_or_a_withheld_value(
     paths.append([f"/secret-folder/{rng.randrange(5)}" for _ in range(700)])
     patients = [f"Secret Name {number % 2}" for number in range(len(paths))]
     project = navcore.load(Sessions.from_paths(paths, {"patient": patients}))
-    assert "/secret-folder/*" in project.areas().names
-    project = (
-        project.pin("compare", by="patient", values=["Secret Name 0"])
-        .pin("pages")
-        .pin("transitions")
-    )
+    assert "secret-folder" in str(project.areas().names)
+    with pytest.raises(InputError, match="shared_columns"):
+        project.pin("compare", by="patient")
+    typed = {"view": "compare", "by": "patient", "values": ["Secret Name 0"]}
+    project = project.changed(pins=[typed]).pin("pages").pin("transitions")
     project = project.changed(attributes={"patient": ["Secret Name 1"]}).save_segment("Some")
     project = project.pin("map", level="pages").in_segment("")
     html = project.report().html
@@ -166,12 +167,15 @@ def test_findings_are_reordered_and_hidden_and_pins_are_repeated_by_the_command_
     shop, tmp_path
 ):
     first, second, third, *rest = shop.findings()
-    arranged = shop.changed(first_findings=[third.key], hidden_findings=[first.key], title=" ")
+    arranged = shop.changed(
+        first_findings=[first.key, third.key], hidden_findings=[first.key], title=" "
+    )
     mobile = arranged.changed(attributes={"device": ["mobile"]})
     arranged = mobile.pin("funnel", "Phones stall here.", steps=["/cart", GOAL]).in_segment("")
     report = arranged.report()
     assert list(report.findings) == [third, second, *rest]
     assert first.headline not in report.html
+    assert first.key not in report.html
     assert "<h1>How people move through the site</h1>" in report.html
     assert (
         f"{mobile.funnel(['/cart', GOAL]).sentence} Only sessions where: device is mobile."
@@ -208,3 +212,19 @@ def test_the_report_tells_an_owner_what_the_data_is(shop):
     unfolded = re.sub(r"(?s)<details>.*?</details>", "", all_of(shop.report().html))
     assert f"robots ({robots / shop.ledger.read:.1%})" in unfolded
     assert not re.search("Markov|automaton|timeout_minutes", unfolded)
+
+
+def test_what_cannot_be_made_is_told_to_the_analyst_and_not_to_the_owner(tmp_path):
+    (tmp_path / "typo.toml").write_text(
+        'report.pins = [{view = "flows", page = "/crat", note = "Look here."}]\n'
+        'journeys.funnels = [{name = "Buying", steps = ["/crat"]}]\n'
+        'journeys.segments = [{name = "Carts", '
+        'segment.paths = [{rule = "saw", steps = ["/crat"]}]}]'
+    )
+    out = tmp_path / "report.html"
+    result = run_navcore("report", SHOP.path, "--settings", tmp_path / "typo.toml", "--out", out)
+    told = [
+        line.partition(" is left out")[0] for line in result.stderr.splitlines() if "/crat" in line
+    ]
+    assert told == ["Pin 1 (Look here.)", "The funnel Buying", "The segment Carts"]
+    assert not re.search("Look here|Buying|Carts", out.read_text("utf-8").partition("<summary>")[0])

@@ -31,7 +31,7 @@ class Level(Section, frozen=True):
     name: LevelName = "auto"
     # Areas that show their busiest pages.
     opened: tuple[str, ...] = ()
-    # Pages or actions that stand apart from their areas, as the goal does.
+    # Pages, actions or folders that stand apart from their areas, as the goal does.
     apart: tuple[str, ...] = ()
 
 

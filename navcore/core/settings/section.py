@@ -46,7 +46,7 @@ def _plain(value: Any) -> object:
 
 
 def explained(error: Exception) -> str:
-    text = str(error).replace("`$.", "`").replace("enum value", "choice")
+    text = str(error).replace("`$.", "`").replace("enum value", "choice").removesuffix(".")
     if "model" in text and "choice" in text:
         names = MODEL_NAMES if "models" in text else AUTOMATON_NAMES
         return f"{text}. Choose from {', '.join(names)}"

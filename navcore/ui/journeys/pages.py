@@ -8,10 +8,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from navcore.core.settings.report import View
 from navcore.core.settings.segments import Saw
+from navcore.core.wording import counted
 from navcore.project import Project
 from navcore.ui.shell import tab
 from navcore.ui.widgets import show, work
-from navcore.ui.widgets.binding import change, choice, choose
+from navcore.ui.widgets.binding import choice, choose
 from navcore.ui.widgets.pinning import pin_button
 from navcore.ui.widgets.session_table import counts_table
 from navcore.ui.widgets.site_map import site_map
@@ -79,12 +80,26 @@ def _editor(names: list[str]) -> None:
     with st.container(horizontal=True):
         for label, (is_possible, edit) in edits.items():
             if st.button(label, disabled=not is_possible):
-                tab.current().update(partial(_edited, edit, picked.value, name.value))
+                _apply(partial(_edited, edit, picked.value, name.value))
                 choose("areas picked", [])
                 choose("area name", "")
                 st.rerun()
         if tab.current().project.settings.areas.defined:
-            st.button("Find them afresh", on_click=change, args=("areas",), kwargs={"defined": ()})
+            st.button("Find them afresh", on_click=_apply, args=(Project.reset_areas,))
+
+
+def _apply(edit: Callable[[Project], Project]) -> None:
+    """A segment that names an area changes with it, which the user is told."""
+    own = tab.current()
+    before = {"The segment": len(own.project.selected), **own.project.segment_sizes()}
+    own.update(edit)
+    after = {"The segment": len(own.project.selected), **own.project.segment_sizes()}
+    changes = [
+        f"{name} now has {counted(size, 'session')}, where it had {before[name]:,}."
+        for name, size in after.items()
+        if size != before[name]
+    ]
+    own.notice = " ".join(changes) or own.notice
 
 
 def _edited(edit: _Edit, areas: list[str], name: str, project: Project) -> Project:

@@ -10,7 +10,6 @@ from navcore.core.settings import DEFAULTS, Settings
 from navcore.core.settings.report import REPORT_SECTIONS
 from navcore.core.wording import counted
 from navcore.project import Source
-from navcore.report.document import MOST_SEGMENTS
 from navcore.ui.report import arranging
 from navcore.ui.shell import tab, uploads
 from navcore.ui.widgets import files, pickers, show, work
@@ -120,9 +119,10 @@ def preview() -> str:
         with frame.container():
             show.aside("The map, the flows and the kinds of visit are still being made.")
             st.iframe(first.report().html, height=900, alt="The report's findings")
-    html = project.report().html
-    frame.iframe(html, height=900, alt="The report")
+    report = project.report()
+    with frame.container():
+        for omission in report.omissions:
+            show.notice(omission)
+        st.iframe(report.html, height=900, alt="The report")
     st.session_state["previewed"] = sessions.digest
-    if len(project.saved_segments) > MOST_SEGMENTS:
-        show.aside(f"The report has the first {MOST_SEGMENTS} of the saved segments.")
-    return html
+    return report.html
