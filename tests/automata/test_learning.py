@@ -98,8 +98,9 @@ def test_the_index_rules_out_only_what_the_test_rejects(model):
 def test_the_index_changes_no_decision_where_pages_share_its_rows(model, monkeypatch):
     sessions = traffic.sessions(1500, 700, 5)
     start, settings = initial_automaton(sessions, model), AutomatonSettings(model=model, alpha=0.9)
+    monkeypatch.setattr(search, "UNINDEXED_STATES", 16)
     indexed = learn_from(start, settings)
-    assert len(indexed.automaton) > search.UNINDEXED_STATES
+    assert len(indexed.automaton) > 256
     monkeypatch.setattr(search, "UNINDEXED_STATES", len(start) + 1)
     assert np.array_equal(indexed.trace, learn_from(start, settings).trace)
 

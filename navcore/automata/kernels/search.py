@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from navcore.automata.kernels.compatibility import AGREE, ENDING, first_difference
-from navcore.automata.kernels.graph import NONE, SETTLED, find_edge
-from navcore.automata.kernels.statistics import MergeTest, differ, least_count
+from navcore.automata.kernels.graph import NONE, find_edge
+from navcore.automata.kernels.statistics import HOEFFDING, MergeTest, differ, least_count
 from navcore.core.arrays import Bools, Floats, Ints, Structs
 from navcore.core.compiled import inlined, inner_kernel
 
@@ -20,7 +20,7 @@ _VISITS, _ROOT, _ENDS, _GOING_ON, _FIRST_PAGE_ROW = range(5)
 _MOST_PAGE_ROWS, _BLOCK = 256, 256
 _FILTERS, _PROBES, _DEEPEST_PROBE = 6, 12, 8
 # Keeping the counts up to date slows every fold, which pays only with more states than these.
-UNINDEXED_STATES = 256
+UNINDEXED_STATES = 1024
 
 # The candidate has `count` in `row` and its `twin`. The other fields are those of `least_count`.
 _FILTER = np.dtype(
@@ -75,7 +75,9 @@ def with_room(index: Index, states: Structs, edges: Structs, pages: int) -> Inde
     counts = np.zeros((_FIRST_PAGE_ROW + min(pages, _MOST_PAGE_ROWS), 2 * size), np.float32)
     visits, ends = (states[field][index.members[:size]] for field in ("visits", "ends"))
     counts[:_FIRST_PAGE_ROW, :size] = visits, np.sqrt(visits), ends, visits - ends
-    own = edges[(edges["owner"] != NONE) & (states["role"][edges["owner"]] == SETTLED)]
+    is_member = np.zeros(len(states) + 1, np.bool_)  # the last is for edges without an owner
+    is_member[index.members[:size]] = True
+    own = edges[np.flatnonzero(is_member.take(edges["owner"]))]
     for rows in _rows_of(own["page"]):
         np.maximum.at(counts, (rows, index.places[own["owner"]]), own["count"].astype(np.float32))
     return index._replace(counts=counts)
@@ -114,6 +116,8 @@ def first_compatible(
     """The state, or NONE, and about how many comparisons it took."""
     members, plausible, probes = index.members, index.plausible, index.probes
     paths, order = index.probe_paths, index.probe_order
+    if test.kind == HOEFFDING and states[candidate]["visits"] <= test.critical**2:
+        return members[0], 1  # with so few visits it passes against anything
     filters = (
         _choose_filters(states, edges, index.filters, test, candidate) if len(index.counts) else 0
     )
@@ -200,7 +204,7 @@ def _count(states: Structs, edges: Structs, buckets: Ints, state: int, page: int
     return int(ends if edge == NONE else edges[edge]["count"])
 
 
-@inner_kernel
+@inlined
 def _fails_a_probe(
     states: Structs,
     edges: Structs,
