@@ -47,7 +47,7 @@ def neighbour_areas(sessions: Sessions, among: Ints, most: int) -> list[Area]:
     return [_named([sessions.pages[page] for page in group]) for group in groups if len(group)]
 
 
-def _k_means(points: Floats, weights: Ints, k: int, rng: np.random.Generator) -> Ints:
+def _k_means(points: Floats, weights: Ints, k: int, rng: "np.random.Generator") -> Ints:
     """On the unit sphere. The busiest pages place the centres, and the best start wins."""
     fitted = largest_first(weights)[:_MOST_FITTED]
     own, shares = points[fitted], weights[fitted] / weights[fitted].sum()
