@@ -215,3 +215,13 @@ def test_version_1_opens():
         "links": "a list",
         "codings": "sheet.csv",
     }
+
+
+def test_version_1_keeps_its_areas_segments_funnels_pins_and_baseline():
+    project = navcore.load(STORED.with_name("project-1-journeys.navcore"))
+    assert project.areas().area_of("/product/new") == "Products"
+    assert project.segment_sizes() == {"steps": 9, "band": 13, "state": 15, "card": 17}
+    assert [len(passed) for passed in project.funnel(name="Buying").passed] == [67, 28]
+    assert len(project.report_period().selected) == 67
+    report = project.report()
+    assert ("See the cart." in report.html, report.omissions) == (True, ())
