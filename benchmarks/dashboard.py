@@ -166,7 +166,8 @@ class Visitor:
         """To the sessions that see these steps. The segment's panel must be open."""
         for step in steps:
             self.pick("These steps, in this order", step)
-        self.page.keyboard.press("Escape")
+        self.page.mouse.click(700, 5)
+        self.page.get_by_role("listbox").wait_for(state="hidden")
         with self.rerun():
             self.page.get_by_role("button", name="Add the rule").click()
 

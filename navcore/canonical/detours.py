@@ -54,6 +54,8 @@ def clicks_of_a_short_trip(sessions: Sessions, origin: str, destination: str) ->
 
     None if too few make that trip.
     """
+    if not (sessions.has_page(origin) and sessions.has_page(destination)):
+        return None
     starts, ends = (sessions.first_views_of(sessions.id_of(page)) for page in (origin, destination))
     owners = sessions.session_index
     _, left, arrived = np.intersect1d(owners[starts], owners[ends], return_indices=True)

@@ -28,7 +28,7 @@ def test_a_deep_link_works_on_a_server_that_has_just_started(browser, path, tmp_
         expect(visitor.page.get_by_role("heading", level=1)).to_have_text(PAGES[path])
         expect(sidebar(visitor)).to_contain_text("Simulated shop")
         expect(visitor.page.get_by_test_id("stSidebarNavLink")).to_have_count(len(PAGES))
-        assert re.search(r"\d", visitor.lead)
+        assert re.search("usability study" if path == "study" else r"\d", visitor.lead)
         assert outside_requests(visitor) == []
         visitor.page.context.close()
 
@@ -241,7 +241,11 @@ def test_long_work_shows_progress_and_can_be_stopped(browser, tmp_path):
         page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
         expect(page.get_by_role("button", name="Start again")).to_be_visible()
         page.get_by_text("Segment", exact=True).click()
-        visitor.narrow("299")
+        # Each entry starts the long work again, so no run ends before the last.
+        page.get_by_role("combobox", name="These steps, in this order").fill("299")
+        page.get_by_role("option", name="299").first.click()
+        page.mouse.click(700, 5)
+        page.get_by_role("button", name="Add the rule").click()
         expect(page.locator(".lead")).to_contain_text("which merge into")
         page.context.close()
 
