@@ -32,8 +32,8 @@ def test_an_excluded_range_and_an_action_narrow_the_sessions(visitor, tmp_path):
     with visitor.rerun():
         sidebar(visitor).get_by_text("Segment", exact=True).click()
     visitor.page.wait_for_function("!document.getAnimations().length")
-    visitor.pick("Does the action", "POST /join")
-    expect(sidebar(visitor)).to_contain_text("does POST /join. 1 session.")
+    visitor.narrow("POST /join")
+    expect(sidebar(visitor)).to_contain_text("sees POST /join. 1 session.")
 
 
 def test_a_column_is_exported_only_once_it_is_chosen(visitor, tmp_path):
