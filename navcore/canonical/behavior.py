@@ -1,8 +1,8 @@
 """One kind of visit, and the figures of its sessions."""
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from itertools import groupby, islice
 from typing import Any, NamedTuple, Self
 
@@ -138,15 +138,6 @@ class Behavior(Figures):
     @property
     def path_text(self) -> str:
         return path_text([step + times(count) for step, count in self.example.steps()])
-
-    def renamed(self, names: Mapping[str, str]) -> "Behavior":
-        """With other names for some pages."""
-
-        def new(path: Path) -> Path:
-            return tuple(names.get(page, page) for page in path)
-
-        example = Example(self.example.session, new(self.example.pages), new(self.example.labels))
-        return replace(self, pages=new(self.pages), landmarks=new(self.landmarks), example=example)
 
     def to_dict(self) -> dict[str, Any]:
         example = {"session": self.example.session, "pages": self.example.pages}

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import plotly.graph_objects as go
 
-from navcore.charts.style import BLUE, GREY, ORANGE, RED, figure, inert
+from navcore.charts.style import BLUE, GREY, RED, figure, inert
 from navcore.core.stats import Share
 from navcore.core.wording import LEAVE, OTHER, STILL_OPEN, distinct_labels, percent
 
@@ -82,34 +82,6 @@ def share_bars(
         cliponaxis=False,
     )
     return chart.update_xaxes(range=[0, 1.2 * max(highs, default=1)], tickformat=".0%", nticks=5)
-
-
-def paired_bars(
-    labels: Sequence[str], groups: Sequence[tuple[str, Sequence[Share]]], x_title: str
-) -> go.Figure:
-    """Two groups' shares for each label, with 95% intervals."""
-    rows = list(range(len(labels)))
-    bars = [
-        go.Bar(
-            x=[share.value for share in shares],
-            y=rows,
-            name=inert(name),
-            orientation="h",
-            marker_color=colour,
-            error_x=_intervals(shares),
-            hovertemplate="%{x:.1%}",
-        )
-        for (name, shares), colour in zip(groups, (BLUE, ORANGE), strict=True)
-    ]
-    chart = figure(*bars, height=2 * _ROW_HEIGHT * len(rows) + 110, x_title=x_title, legend=True)
-    chart.update_yaxes(
-        tickvals=rows,
-        ticktext=[
-            "<br>→".join(inert(page, 32) for page in label.split("→", 1)) for label in labels
-        ],
-        autorange="reversed",
-    )
-    return chart.update_xaxes(tickformat=".0%")
 
 
 def _intervals(shares: Sequence[Share]) -> dict[str, object]:

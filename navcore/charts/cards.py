@@ -64,20 +64,19 @@ def path_list(paths: Sequence[tuple[str, Sequence[str]]]) -> str:
 def behavior_cards(
     group: BehaviorGroup,
     most: int,
-    placeholders: Mapping[str, str] | None = None,
     opened: Collection[str] | None = None,
 ) -> str:
     """The `most` largest behaviors, and the sessions that no behavior stands for.
 
     With the `opened` areas, even if there are none, cards and areas can be clicked.
     """
-    behaviors = [one.renamed(placeholders or {}) for one in group.behaviors[:most]]
+    behaviors = group.behaviors[:most]
     steps = [one.example.steps(opened or ()) for one in behaviors]
     labels = _labels((page for own in steps for page, _ in own), _CHIP_WIDTH)
     buttons = {area: n for n, area in enumerate(group.site.openable) if opened is not None}
     cards = [
-        _card(one, _chips(own, labels, buttons), group.detours(real), opened is not None)
-        for one, real, own in zip(behaviors, group.behaviors, steps, strict=False)
+        _card(one, _chips(own, labels, buttons), group.detours(one), opened is not None)
+        for one, own in zip(behaviors, steps, strict=True)
     ]
     return "".join(cards + [_card(one, "", [], opened is not None) for one in group.others])
 

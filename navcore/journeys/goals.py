@@ -54,10 +54,6 @@ class Goal:
             > 0
         )
 
-    @cached_property
-    def gave_up(self) -> Bools:
-        return ~self.reached & self.sessions.finished
-
     @property
     def rate(self) -> Share:
         return Share.of(self.reached[self.sessions.finished])
