@@ -22,7 +22,7 @@ def figures_table(found: Comparison) -> str:
         "Reach the goal": [rate_text(side.goal.value) for side in found.sides if side.goal],
         "One-page visits": [rate_text(side.one_page.value) for side in found.sides],
         "Median pages": [f"{side.median_pages:g}" for side in found.sides],
-        "Median length": [
+        "Median time, 2+ pages": [
             "" if s.median_seconds is None else duration(s.median_seconds) for s in found.sides
         ],
     }

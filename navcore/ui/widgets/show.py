@@ -101,7 +101,7 @@ def table(
             shown,
             hide_index=True,
             column_config=columns,
-            column_order=None if label else _long_texts_last(shown),
+            column_order=sorted(_long_texts_last(shown), key=lambda column: column != label),
             **{"key": name, "placeholder": "", **options},
         )
         with st.container(horizontal=True, vertical_alignment="center"):
